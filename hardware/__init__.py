@@ -1,0 +1,1 @@
+"""Cameras and LED strips: real drivers and fakes. Private."""

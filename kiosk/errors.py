@@ -1,0 +1,2 @@
+class KioskError(Exception):
+    """Something the user can put right. The message is one line that names the cause."""

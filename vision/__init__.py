@@ -1,0 +1,1 @@
+"""Picture in, dice out. Private: programs use `phasetrack read --json`."""
