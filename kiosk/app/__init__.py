@@ -1,0 +1,1 @@
+"""The running kiosk: one queue of intents, one writer, one view. All names are private."""

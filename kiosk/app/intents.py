@@ -1,0 +1,216 @@
+"""What keys and phone can ask of the kiosk. Places are in camera pixels; `mark=None` means the selected mark."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from vision.reading import Box, Kind
+
+Point = tuple[float, float]
+Lift = Literal["off", "ends-turn", "starts-turn"]
+LIFTS: tuple[Lift, ...] = ("off", "ends-turn", "starts-turn")
+
+
+class Intent:
+    """One gesture of the GM's."""
+
+
+@dataclass(frozen=True)
+class Next(Intent):
+    """The one key: takes what is typed or highlighted, else confirms, else ends the turn, else closes the round."""
+
+
+@dataclass(frozen=True)
+class Confirm(Intent):
+    """Accepts exactly the counters on show, and opens the round. Refused in mid-round."""
+
+
+@dataclass(frozen=True)
+class Back(Intent):
+    """Returns to the turn before, undoing whatever was done since."""
+
+
+@dataclass(frozen=True)
+class Undo(Intent):
+    pass
+
+
+@dataclass(frozen=True)
+class Redo(Intent):
+    pass
+
+
+@dataclass(frozen=True)
+class Digit(Intent):
+    """A typed digit: picks an option of the menu, corrects the selected die, or goes into `View.typed`."""
+
+    digit: int
+
+
+@dataclass(frozen=True)
+class Minus(Intent):
+    """The sign of a typed d20 total; otherwise the same as `Ignore()`, so that a numpad is enough."""
+
+
+@dataclass(frozen=True)
+class Plus(Intent):
+    """At counters out, adds a missed counter; in mid-round, knocks the selected counter back."""
+
+
+@dataclass(frozen=True)
+class Cancel(Intent):
+    """Drops what is typed, closes the menu, the help or the QR code. Never quits."""
+
+
+@dataclass(frozen=True)
+class Move(Intent):
+    """Arrow keys: moves the highlight in the menu if one is open, else the selection among the marks."""
+
+    by: int
+
+
+@dataclass(frozen=True)
+class Select(Intent):
+    mark: int | None
+
+
+@dataclass(frozen=True)
+class Click(Intent):
+    """A click on the table: selects the die there, or adds a missed one."""
+
+    at: Point
+
+
+@dataclass(frozen=True)
+class OpenMenu(Intent):
+    """Opens `View.menu`, through which a keyboard reaches everything else."""
+
+    page: Literal["main", "owner", "action"] = "main"
+
+
+@dataclass(frozen=True)
+class Correct(Intent):
+    """Says what a die shows. A d20 total may be any whole number."""
+
+    mark: int | None
+    value: int
+    kind: Kind | None = None
+
+
+@dataclass(frozen=True)
+class AddDie(Intent):
+    """A counter that the camera missed. Without a value it waits, selected, for a digit."""
+
+    at: Point | None = None
+    value: int | None = None
+    kind: Kind | None = None
+    owner: str | None = None
+
+
+@dataclass(frozen=True)
+class Ignore(Intent):
+    """Ignores a die while it lies still, or counts an ignored one after all."""
+
+    mark: int | None = None
+
+
+@dataclass(frozen=True)
+class Assign(Intent):
+    """Says whose counter a die is: a combatant's id, or None for nobody's."""
+
+    mark: int | None
+    owner: str | None
+
+
+@dataclass(frozen=True)
+class SetZones(Intent):
+    """Replaces the zones in which dice are ignored."""
+
+    zones: tuple[Box, ...]
+
+
+@dataclass(frozen=True)
+class Answer(Intent):
+    """Picks an option, counted from 0, of one of `View.questions`."""
+
+    question: str
+    option: int
+
+
+@dataclass(frozen=True)
+class Do(Intent):
+    """Commands of the fight file, applied together or not at all, and undone as one."""
+
+    commands: tuple[Mapping[str, object], ...]
+    override: bool = False
+
+
+@dataclass(frozen=True)
+class NewFight(Intent):
+    """Pauses the open fight and starts another; `commands` (such as `add`) follow the party's."""
+
+    rules: str
+    options: Mapping[str, object] = field(default_factory=dict)
+    party: bool = True
+    commands: tuple[Mapping[str, object], ...] = ()
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class PauseFight(Intent):
+    """Puts the open fight by, leaving an empty one under the same rules."""
+
+
+@dataclass(frozen=True)
+class ResumeFight(Intent):
+    fight: int
+
+
+@dataclass(frozen=True)
+class SaveParty(Intent):
+    """Keeps these combatants of the open fight as the party."""
+
+    members: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Teach(Intent):
+    """Teaches the reader the face that a die on the table shows now."""
+
+    mark: int | None
+    kind: Kind
+    value: int
+
+
+@dataclass(frozen=True)
+class Forget(Intent):
+    lesson: str
+
+
+@dataclass(frozen=True)
+class SetCorners(Intent):
+    """Aligns by hand: where the camera sees the projection's top left, top right, bottom right and bottom left."""
+
+    corners: tuple[Point, Point, Point, Point]
+
+
+@dataclass(frozen=True)
+class Calibrate(Intent):
+    """Aligns the projector with the camera now."""
+
+
+@dataclass(frozen=True)
+class SetLift(Intent):
+    lift: Lift
+
+
+@dataclass(frozen=True)
+class Toggle(Intent):
+    """Switches one of the view's flags. `phone` lets other devices on the network reach the console."""
+
+    what: Literal["qr", "help", "track", "phone", "language"]
+
+
+@dataclass(frozen=True)
+class Quit(Intent):
+    pass

@@ -1,0 +1,1 @@
+"""Follows the dice on the table from frame to frame. All names are private."""
