@@ -1,0 +1,1 @@
+"""Camera drivers, and the supervisor that keeps them running. Private."""

@@ -1,0 +1,1 @@
+"""The Adalight strip. Private."""
