@@ -1,0 +1,282 @@
+"""The commands. Each is one line of a fight file, and the only way in which a fight changes."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+
+from kiosk.rules.dice import LadderDie, Size
+
+Rules = Literal["tabletop", "recovery", "recovery-full", "action-points"]
+Clock = Literal["countdown", "continuous", "scaled"]
+Pool = Literal["physical", "mental"]
+Action = Literal[
+    "attack", "cantrip", "spell", "upcast", "dash", "disengage", "dodge", "help", "hide", "search", "use", "ready",
+    "other", "aim",
+]  # fmt: skip
+
+
+def _one_line(text: str) -> str:
+    if re.search(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", text):
+        raise ValueError("must not hold line breaks or control characters")
+    return text
+
+
+def _not_a_switch(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("must be a number")
+    return value
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str | int) else value
+
+
+def _as_text(value: object) -> object:
+    return str(value) if type(value) is int else value
+
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=120), AfterValidator(_one_line)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120), AfterValidator(_one_line)]
+Number = Annotated[int, Field(ge=-999, le=999), BeforeValidator(_not_a_switch)]
+Points = Annotated[int, Field(ge=0, le=99_999), BeforeValidator(_not_a_switch)]
+Expression = Annotated[str, StringConstraints(max_length=200), BeforeValidator(_as_text)]
+Expressions = Annotated[tuple[Expression, ...], Field(max_length=30), BeforeValidator(_listed)]
+Restraint = Literal["d4", "d6", "d8", "d10", "d12"]
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Attack(_Model):
+    """A one-tap preset. Several expressions make a multiattack."""
+
+    label: Name
+    damage: Expressions
+    ranged: bool = False
+
+
+class Cost(_Model):
+    """An action and what it costs this combatant: a preset, or a link of a chain."""
+
+    label: Text = ""
+    cost: Points
+    pool: Pool | None = None
+
+
+Attacks = Annotated[tuple[Attack, ...], Field(max_length=50)]
+Costs = Annotated[tuple[Cost, ...], Field(max_length=50)]
+
+
+class _Command(_Model):
+    override: bool = False
+    """The GM insists on what the rules refuse. The log says so."""
+
+
+class _Addressed(_Command):
+    """May point at one combatant: by `id`, or else by its name or its group's."""
+
+    name: Name | None = None
+    id: Name | None = None
+
+
+class Aimed(_Addressed):
+    """Must point at one combatant."""
+
+    @model_validator(mode="after")
+    def _points_at_somebody(self) -> Self:
+        if self.name is None and self.id is None:
+            raise ValueError("needs a `name`")
+        return self
+
+
+class Start(_Command):
+    do: Literal["start"] = "start"
+    rules: Rules
+    reroll: bool | None = None
+    durations: bool | None = None
+    recovering: bool | None = None
+    knockback: bool | None = None
+    restrained: bool | None = None
+    mixed: bool | None = None
+    clock: Clock | None = None
+
+
+class Add(_Command):
+    do: Literal["add"] = "add"
+    name: Name
+    id: Name | None = None
+    size: Size = "medium"
+    steps: Number = 0
+    ap: Number | None = None
+    mental: Number | None = None
+    group: Text = ""
+    rider: Name | None = None
+    """Makes it a controlled mount: the rider's id or name."""
+    lair: Number | None = None
+    """Makes it a lair action, at this fixed phase, count or tick."""
+    hidden: bool = False
+    surprised: bool = False
+    player: bool = False
+    attacks: Attacks = ()
+    costs: Costs = ()
+
+
+class Counter(_Command):
+    """A die that belongs to nobody named: it joins and rolls at once."""
+
+    do: Literal["counter"] = "counter"
+    value: Number
+    id: Name | None = None
+    label: Text = ""
+    ap: Number | None = None
+
+
+class Roll(Aimed):
+    do: Literal["roll"] = "roll"
+    value: Number
+    pool: Pool | None = None
+
+
+class Correct(Aimed):
+    """Puts a misread counter right: the one on the table, or else the roll kept aside."""
+
+    do: Literal["correct"] = "correct"
+    value: Number
+    pool: Pool | None = None
+
+
+class Begin(_Command):
+    do: Literal["begin"] = "begin"
+
+
+class Deed(Aimed):
+    """What was done with a turn."""
+
+    action: Action | None = None
+    damage: Expressions = ()
+    restrain: Restraint | None = None
+    ranged: bool = False
+    bonus: bool = False
+    object: bool = False
+    die: LadderDie | None = None
+    label: Text = ""
+    cost: Points | None = None
+    pool: Pool | None = None
+
+
+class Act(Deed):
+    do: Literal["act"] = "act"
+
+
+class Trigger(Deed):
+    do: Literal["trigger"] = "trigger"
+
+
+class Pass(Aimed):
+    do: Literal["pass"] = "pass"
+
+
+class Chain(Aimed):
+    """Actions that declare themselves as their ticks come. With `repeat`, the last goes on while it fits."""
+
+    do: Literal["chain"] = "chain"
+    actions: Costs = ()
+    repeat: bool = False
+
+
+class Cancel(Aimed):
+    """Calls off the action under way, and the chain."""
+
+    do: Literal["cancel"] = "cancel"
+
+
+class Hit(Aimed):
+    do: Literal["hit"] = "hit"
+    damage: Expression
+    restrain: Restraint | None = None
+    ranged: bool = False
+    in_turn: bool = False
+
+
+class Knock(Aimed):
+    """Knockback by hand, whatever the dice."""
+
+    do: Literal["knock"] = "knock"
+
+
+class Change(Aimed):
+    """Sets what it gives. An empty `group` splits the combatant off, and an empty `rider` frees a mount."""
+
+    do: Literal["change"] = "change"
+    rename: Name | None = None
+    size: Size | None = None
+    steps: Number | None = None
+    ap: Number | None = None
+    mental: Number | None = None
+    group: Text | None = None
+    rider: Text | None = None
+    hidden: bool | None = None
+    down: bool | None = None
+    surprised: bool | None = None
+    attacks: Attacks | None = None
+    costs: Costs | None = None
+
+
+class Order(_Command):
+    """Puts these (ids or names) in this order among themselves, which settles their ties."""
+
+    do: Literal["order"] = "order"
+    names: Annotated[tuple[Name, ...], Field(min_length=2, max_length=1000)]
+
+
+class Remove(Aimed):
+    do: Literal["remove"] = "remove"
+
+
+class Effect(_Addressed):
+    """Lasts a `duration`, or `until` the next turn of somebody (id or name), or else until it is dispelled."""
+
+    do: Literal["effect"] = "effect"
+    label: Name
+    duration: Annotated[Name, BeforeValidator(_as_text)] | None = None
+    until: Name | None = None
+    edge: Literal["start", "end"] = "start"
+
+
+class Dispel(_Addressed):
+    do: Literal["dispel"] = "dispel"
+    label: Name
+
+
+class Veil(_Command):
+    """Hides the track from the players, or shows it again."""
+
+    do: Literal["veil"] = "veil"
+    on: bool = True
+
+
+class End(_Command):
+    do: Literal["end"] = "end"
+
+
+class Drop(_Command):
+    """Drops the action-point clock, for the mopping up."""
+
+    do: Literal["drop"] = "drop"
+
+
+class Undo(_Command):
+    do: Literal["undo"] = "undo"
+
+
+class Redo(_Command):
+    do: Literal["redo"] = "redo"
+
+
+Command = (
+    Start | Add | Counter | Roll | Correct | Begin | Act | Trigger | Pass | Chain | Cancel | Hit | Knock | Change
+    | Order | Remove | Effect | Dispel | Veil | End | Drop
+)  # fmt: skip
+Line = Command | Undo | Redo
