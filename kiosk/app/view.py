@@ -77,15 +77,6 @@ class Health:
 
 
 @dataclass(frozen=True)
-class FightInfo:
-    id: int
-    title: str
-    rules: str
-    round: int
-    open: bool
-
-
-@dataclass(frozen=True)
 class View:
     revision: int
     """Rises when the fight changes, never when the camera's proposals do."""
@@ -111,6 +102,8 @@ class View:
     health: tuple[Health, ...] = ()
     zones: tuple[Box, ...] = ()
     camera_size: tuple[int, int] | None = None
+    corners: tuple[Point, ...] = ()
+    """Where the camera sees the projection's corners; empty until aligned."""
     turn_started: float | None = None
     """On the kiosk's clock (`time.monotonic` at a real table), for the turn timer."""
     can_undo: bool = False
