@@ -1,0 +1,88 @@
+"""How pictures are cut and straightened for the networks. Training and reading share all of it."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from vision.reading import Array, Kind
+
+FINDER_DIE_PX, FINDER_STRIDE = 20, 4
+LOCATOR_PX, LOCATOR_CELLS, LOCATOR_MARGIN = 64, 16, 1.3
+ANGLES, RADII = 48, 20
+TRIANGLE_PX = 40
+OUTLINE_POINTS = 16
+FACE_REACH: dict[Kind, float] = {"d4": 0.6, "d6": 0.74, "d8": 0.66, "d10": 0.62, "d12": 0.62, "d20": 0.48, "d100": 0.62}
+"""How far from a face's middle the face reader looks, over the die's circumradius."""
+_UPRIGHT_TRIANGLE = np.array([[0.5, 0.02], [0.0, 0.93], [1.0, 0.93]], np.float32) * (TRIANGLE_PX - 1)
+_INVERSE = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+
+
+def compass(count: int) -> Array:
+    """Unit vectors round a circle, a row each."""
+    angles = np.arange(count) * 2 * np.pi / count
+    return np.column_stack([np.cos(angles), np.sin(angles)]).astype(np.float32)
+
+
+def turn_to_up(lean: Array) -> float:
+    """The turn of a locator's view in which `lean` points up."""
+    return float(np.arctan2(lean[0], -lean[1]))
+
+
+def locator_axes(size: float, turn: float, mirrored: bool = False) -> Array:
+    """From a locator's view, which runs from -1 to 1, to pixels from its middle."""
+    cos, sin = np.cos(turn), np.sin(turn)
+    return np.array([[cos, -sin], [sin, cos]]) * [-1 if mirrored else 1, 1] * size * LOCATOR_MARGIN / 2
+
+
+def locator_view(image: Array, centre: Array, axes: Array) -> Array:
+    side = LOCATOR_PX * (2 if np.hypot(*axes[0]) > 0.65 * LOCATOR_PX else 1)  # sample finely, or thin strokes alias
+    step = axes * 2 / side
+    matrix = np.column_stack([step, centre - step.sum(1) * (side - 1) / 2])
+    view = cv2.warpAffine(image, matrix, (side, side), flags=_INVERSE, borderMode=cv2.BORDER_REPLICATE)
+    return view if side == LOCATOR_PX else cv2.resize(view, (LOCATOR_PX, LOCATOR_PX), interpolation=cv2.INTER_AREA)
+
+
+@cache
+def _polar_grid() -> Array:
+    radii = ((np.arange(RADII) + 0.6) / RADII) ** 1.1
+    return np.asarray(compass(ANGLES)[:, None] * radii[:, None], np.float32)
+
+
+def polar_view(image: Array, centre: Array, face: Array) -> Array:
+    """A face unrolled: a row for each angle, so that turning the die only shifts the rows."""
+    points = cv2.transform(_polar_grid(), np.column_stack([face, centre]))
+    return cv2.remap(image, points, np.empty(0, np.float32), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def unturned(face: Array) -> Array:
+    """The stretch in a face's matrix, without its turn or mirroring."""
+    square = face @ face.T
+    root = abs(face[0, 0] * face[1, 1] - face[0, 1] * face[1, 0])
+    return np.asarray((square + root * np.eye(2)) / np.sqrt(square[0, 0] + square[1, 1] + 2 * root))
+
+
+def d4_faces(apex: Array, corners: Array) -> list[tuple[Array, float]]:
+    """The faces that a d4 shows: apex, left and right corner, with the face's share of the area seen."""
+    offsets = corners - corners.mean(0)
+    ring = corners[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
+    triangles = [np.array([apex, ring[(n + 1) % 3], ring[n]], np.float32) for n in range(3)]
+    areas = np.array([max(-cv2.contourArea(triangle, oriented=True), 0) for triangle in triangles])
+    shares = areas / (areas.sum() + 1e-9)
+    return [(triangle, float(share)) for triangle, share in zip(triangles, shares, strict=True) if share > 0.13]
+
+
+def triangle_view(image: Array, triangle: Array) -> Array:
+    matrix = cv2.getAffineTransform(_UPRIGHT_TRIANGLE * 2 + 0.5, triangle.astype(np.float32))
+    view = cv2.warpAffine(image, matrix, (2 * TRIANGLE_PX,) * 2, flags=_INVERSE, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(view, (TRIANGLE_PX, TRIANGLE_PX), interpolation=cv2.INTER_AREA)
+
+
+def normalised(views: list[Array]) -> Array:
+    """A batch, channels last, with each view's mean colour and contrast taken out."""
+    batch = np.empty((len(views), *views[0].shape), np.float32)
+    for view, out in zip(views, batch, strict=True):
+        mean, spread = cv2.meanStdDev(view)
+        gain = 1 / (float(np.sqrt((spread**2).mean())) + 4)
+        out[:] = cv2.transform(view.astype(np.float32), np.hstack([np.eye(3), -mean]) * gain)
+    return batch

@@ -1,0 +1,1 @@
+"""Synthetic dice, minis and maps, for training and for the simulated table. Private."""

@@ -1,0 +1,107 @@
+"""Everything about a die that stays the same when it is rolled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from vision.reading import Array, Kind
+from vision.render.glyphs import Typeface, stroke_width
+from vision.render.textures import LUMA, any_colour, hsv
+
+_MATERIALS = {"plain": 0.30, "pearl": 0.15, "marble": 0.17, "speckle": 0.12, "clear": 0.15, "metal": 0.11}
+_NUMERAL_HEIGHTS = {  # over the circumradius
+    "d4": (0.27, 0.46),
+    "d6": (0.45, 0.95),
+    "d8": (0.36, 0.66),
+    "d10": (0.34, 0.60),
+    "d12": (0.34, 0.56),
+    "d20": (0.24, 0.38),
+    "d100": (0.28, 0.43),
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    kind: Kind
+    seed: int
+    """Settles the small things: the grain of the body, the spacing of pips."""
+    material: str
+    body: Array
+    vein: Array
+    ink: Array
+    rim: Array | None
+    """The colour of raised or inked edges."""
+    ornate: bool
+    pips: bool
+    typeface: Typeface
+    numeral_height: float
+    numeral_width: float
+    bolder: float
+    bevel: float
+    corner_radius: float
+    """The sphere that trims the corners; 1 leaves them sharp."""
+    height: float
+    gloss: float
+
+
+def _ink_for(rng: Generator, body: Array, least_contrast: float) -> Array:
+    while True:
+        pick = rng.random()
+        if pick < 0.34:
+            ink = hsv(rng.random(), rng.uniform(0, 0.12), rng.uniform(0.8, 1))
+        elif pick < 0.62:
+            ink = hsv(rng.random(), rng.uniform(0, 0.5), rng.uniform(0.02, 0.2))
+        elif pick < 0.86:
+            ink = hsv(rng.normal(0.115, 0.02), rng.uniform(0.4, 0.85), rng.uniform(0.55, 0.95))
+        else:
+            ink = hsv(rng.random(), rng.uniform(0.5, 1), rng.uniform(0.4, 1))
+        if abs((ink - body) @ LUMA) + 0.25 * np.ptp(ink - body) > least_contrast:
+            return ink
+
+
+def _corner_radius(rng: Generator, kind: Kind, pips: bool) -> float:
+    if kind == "d6":
+        return rng.uniform(0.77, 0.9) if rng.random() < (0.7 if pips else 0.15) else rng.uniform(0.9, 1)
+    return 1 - rng.uniform(0, 1) ** 1.5 * {"d4": 0.17, "d8": 0.1, "d10": 0.07, "d100": 0.07}.get(kind, 0.035)
+
+
+def random_look(rng: Generator, kind: Kind, fonts: Sequence[str] = (), plain: bool = False, ornate: bool = False) -> Look:
+    """`plain` keeps to the dice that the manual recommends: opaque, with clear ink."""
+    pips = kind == "d6" and not ornate and rng.random() < 0.5
+    material = str(rng.choice(list(_MATERIALS), p=list(_MATERIALS.values())))
+    if plain or ((pips or ornate) and rng.random() < 0.5):
+        material = "pearl" if rng.random() < 0.2 else "plain"
+    body = any_colour(rng)
+    if (pips or ornate) and rng.random() < 0.3:
+        body = hsv(rng.normal(0.12, 0.03), rng.uniform(0, 0.35), rng.uniform(0.75, 1))
+    if material == "metal" and rng.random() < 0.7:
+        body = hsv(rng.normal(0.1, 0.03), rng.uniform(0, 0.7), rng.uniform(0.4, 0.95))
+    ink = _ink_for(rng, body, 0.52 if plain or ornate else 0.5 - 0.3 * rng.random() ** 2)
+    vein = any_colour(rng) if rng.random() < 0.65 else np.clip(body * rng.uniform(0.3, 1.6) + 0.1, 0, 1)
+    if material == "marble" and np.abs(vein - ink).max() < 0.3:
+        vein = (vein + body) / 2
+    rimmed = ornate or (not plain and not pips and rng.random() < (0.5 if material == "metal" else 0.04))
+    path = str(fonts[rng.integers(len(fonts))]) if fonts else None
+    stroke = rng.uniform(4.0, 5.5) if plain else rng.uniform(2.9, 6.6)
+    low, high = _NUMERAL_HEIGHTS[kind]
+    return Look(
+        kind=kind,
+        seed=int(rng.integers(2**31)),
+        material=material,
+        body=body,
+        vein=vein,
+        ink=ink,
+        rim=(ink if ornate or rng.random() < 0.7 else any_colour(rng)) if rimmed else None,
+        ornate=ornate,
+        pips=pips,
+        typeface=Typeface(path, not plain and rng.random() < 0.22, "._._._._."[rng.integers(9)]),
+        numeral_height=rng.uniform((low + high) / 2 if plain else low, high) * (0.85 if rimmed else 1),
+        numeral_width=rng.uniform(0.85 if plain else 0.72, 1.15),
+        bolder=float(np.clip((stroke - stroke_width(path)) / 2, -0.6, 1.5)),
+        bevel=0.006 + 0.05 * rng.random() ** 2,
+        corner_radius=_corner_radius(rng, kind, pips),
+        height=round(rng.uniform(0.88, 1.2) * 20) / 20 if kind in ("d10", "d100") else 1.0,
+        gloss=rng.uniform(0, 0.25) if plain else rng.random() ** 1.5,
+    )

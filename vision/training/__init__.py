@@ -1,0 +1,1 @@
+"""Renders training data and trains the networks. Needs the `train` extra; the kiosk never imports it. Private."""

@@ -1,0 +1,122 @@
+"""Surfaces for training dice to lie on."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.images import load_image
+from vision.reading import Array, Box
+from vision.render.glyphs import Typeface
+from vision.render.maps import battle_map, draw_grid, write
+from vision.render.textures import any_colour, hsv, noise, pen, to_bytes
+
+SIDE = 448
+_LETTERS = list("ABCDEFGHKMNOPRSTWabcdefghkmnoprstuwy 0123456789")
+
+
+class Photo(NamedTuple):
+    image: Array
+    dice: list[Box]
+
+
+def load_photos(folder: Path | None) -> list[list[Photo]]:
+    """The photos of each source under `folder` in which every die is labelled."""
+    sources = []
+    for labels in sorted(folder.rglob("labels.jsonl")) if folder else ():
+        lines = [json.loads(line) for line in labels.read_text("utf-8").splitlines()]
+        sources.append(
+            [
+                Photo(load_image(labels.parent / line["image"]), [Box(*die["box"]) for die in line["dice"]])
+                for line in lines
+                if line["complete"]
+            ]
+        )
+    return [photos for photos in sources if photos]
+
+
+def _from_photo(rng: Generator, photos: list[Photo]) -> Array:
+    photo = photos[rng.integers(len(photos))]
+    image = photo.image.copy()
+    for box in photo.dice:
+        blank = cv2.mean(image)[:3]
+        cv2.circle(image, [round(at) for at in box.centre], round(box.size * 0.72), blank, -1)
+    scale = np.exp(rng.uniform(np.log(0.5), np.log(2.5)))
+    matrix = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), scale)
+    matrix[:, 2] = SIDE / 2 - matrix[:, :2] @ (rng.uniform(0.2, 0.8, 2) * image.shape[1::-1])
+    cut = cv2.warpAffine(image, matrix, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT)
+    return np.ascontiguousarray(cut[..., rng.permutation(3)]) if rng.random() < 0.4 else cut
+
+
+def _material(rng: Generator) -> Array:
+    """Card, wood, cloth or stone."""
+    pick, size = rng.random(), (SIDE, SIDE)
+    colour = any_colour(rng)
+    if pick < 0.3:
+        pattern = noise(rng, size, rng.uniform(0.5, 8), 1.0) * rng.uniform(0, 0.05)
+    elif pick < 0.55:
+        colour = hsv(rng.normal(0.08, 0.02), rng.uniform(0.15, 0.75), rng.uniform(0.3, 0.9))
+        pattern = noise(rng, size, rng.uniform(0.6, 3), 1.0, rng.uniform(5, 30)) * rng.uniform(0.04, 0.2)
+    elif pick < 0.7:
+        y, x = np.indices(size, np.float32) * np.float32(np.exp(rng.uniform(-2.3, 0.3)))
+        weave = np.sin(x + noise(rng, size, 6) * 0.5) * (np.sin(y) if rng.random() < 0.6 else 1)
+        pattern = np.clip((weave - rng.uniform(0, 0.7)) * rng.uniform(1, 6), -1, 1) * rng.uniform(-0.5, 0.5)
+    else:
+        pattern = noise(rng, size, rng.uniform(0.5, 4), rng.choice([0.0, 1.0, 2.0])) * rng.uniform(0.05, 0.35)
+    tint = colour if rng.random() < 0.6 else any_colour(rng)
+    return to_bytes(cv2.merge([pattern * (255 * t) + 255 * c for c, t in zip(colour.tolist(), tint.tolist(), strict=True)]))
+
+
+def _scribble(rng: Generator, image: Array, fonts: Sequence[str], count: int) -> None:
+    """Print and pen work: shapes, lines, words, dots, and numbers in boxes."""
+    palette = [pen(any_colour(rng)) for _ in range(rng.integers(2, 7))]
+    for _ in range(count):
+        colour, pick = palette[rng.integers(len(palette))], rng.random()
+        centre, size = rng.uniform(0, SIDE, 2), float(np.exp(rng.uniform(1.5, 4.4)))
+        at, thickness = centre.astype(int).tolist(), int(rng.integers(1, 7))
+        if pick < 0.18:
+            axes = [int(size), int(size * rng.uniform(0.4, 1))]
+            cv2.ellipse(image, at, axes, rng.uniform(0, 180), 0, 360, colour, int(rng.choice([-1, thickness])), cv2.LINE_AA)
+        elif pick < 0.33:
+            corners = (centre + rng.normal(0, size, (rng.integers(3, 6), 2))).astype(np.int32)
+            cv2.fillPoly(image, [corners], colour, cv2.LINE_AA)
+        elif pick < 0.53:
+            path = (centre + rng.normal(0, size * 1.5, (rng.integers(2, 6), 2)).cumsum(0)).astype(np.int32)
+            cv2.polylines(image, [path], False, colour, thickness, cv2.LINE_AA)
+        elif pick < 0.68:
+            word = "".join(rng.choice(_LETTERS, rng.integers(2, 14)))
+            cv2.putText(image, word, at, int(rng.integers(8)), min(size / 25, 2), colour, thickness // 2 + 1, cv2.LINE_AA)
+        elif pick < 0.74:
+            for dot in (centre + rng.normal(0, size, (rng.integers(2, 12), 2))).astype(int).tolist():
+                cv2.circle(image, dot, thickness + 1, colour, -1, cv2.LINE_AA)
+        else:
+            height = rng.uniform(14, 55)
+            if pick > 0.92:
+                half = np.array([rng.uniform(1.3, 3), rng.uniform(0.8, 1.3)]) * height
+                corner, far = (centre - half).astype(int).tolist(), (centre + half).astype(int).tolist()
+                cv2.rectangle(image, corner, far, pen(any_colour(rng)), -1)
+            elif pick > 0.86:
+                cv2.circle(image, at, int(height * rng.uniform(0.8, 1.2)), colour, thickness, cv2.LINE_AA)
+            typeface = Typeface(fonts[rng.integers(len(fonts))])
+            write(image, str(rng.integers(1, 13)), typeface, centre, np.array([0, -height]), colour)
+
+
+def backdrop(rng: Generator, photos: list[list[Photo]], fonts: Sequence[str], busy: bool = False) -> Array:
+    """A square of table, at a scale where a die is about 70 pixels wide."""
+    pick = rng.random()
+    if photos and pick < (0.5 if busy else 0.3):
+        return _from_photo(rng, photos[rng.integers(len(photos))])
+    if pick > 0.9:
+        image = battle_map(int(rng.integers(2**31)), SIDE, SIDE, rng.uniform(2, 4))
+    else:
+        image = _material(rng)
+        if rng.random() < 0.22:
+            draw_grid(image, rng.uniform(20, 110), pen(any_colour(rng) * rng.uniform(0.2, 1)), int(rng.integers(1, 4)))
+    if busy or rng.random() < 0.45:
+        _scribble(rng, image, fonts, int(np.exp(rng.uniform(2.5 if busy else 1.5, 5))))
+    matrix = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), rng.uniform(0, 360), 1)
+    return cv2.warpAffine(image, matrix, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT)

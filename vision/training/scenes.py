@@ -1,0 +1,199 @@
+"""Labelled training pictures: close-ups of one die or of none, and small tables for the finder."""
+
+from collections import deque
+from collections.abc import Sequence
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.geometry import FINDER_DIE_PX, OUTLINE_POINTS, compass
+from vision.reading import KINDS, Array, Box, Kind, values_of
+from vision.render.die import DrawnDie, View, draw_die
+from vision.render.glyphs import Typeface
+from vision.render.looks import Look, random_look
+from vision.render.props import draw_mini, draw_oddment, draw_token
+from vision.render.sprite import Sprite, hull
+from vision.render.surface import random_lighting
+from vision.training.backdrops import SIDE, Photo, backdrop
+from vision.training.camera import photograph
+
+TABLE_PX, MOST_DICE = 96, 12
+NO_DIE = -1
+CLOSE_UP = np.dtype(
+    [
+        ("kind", "i1"),
+        ("value", "i1"),
+        ("pips", "?"),
+        ("ornate", "?"),
+        ("covered", "?"),
+        ("lean", "f4", 2),
+        ("top", "f4", 2),
+        ("face", "f4", (2, 2)),
+        ("corners", "f4", (3, 2)),
+        ("outline", "f4", (OUTLINE_POINTS, 2)),
+    ]
+)
+TABLE = np.dtype([("count", "i1"), ("boxes", "f4", (MOST_DICE, 4))])
+_KIND_SHARES = (0.21, 0.24, 0.17, 0.17, 0.06, 0.11, 0.04)
+_EXTENT = {"d4": 1.6, "d6": 1.62, "d8": 1.78}
+"""A die's usual width over its circumradius."""
+_FRAME = 1.6
+"""A close-up's width over its die's."""
+
+
+def _direction(rng: Generator) -> Array:
+    angle = rng.uniform(0, 2 * np.pi)
+    return np.array([np.cos(angle), np.sin(angle)])
+
+
+class Studio:
+    """Keeps recent backdrops and pieces to hand, because drawing them costs more than arranging them."""
+
+    def __init__(self, rng: Generator, fonts: Sequence[str], photos: list[list[Photo]]) -> None:
+        self.rng, self.fonts, self.photos = rng, fonts, photos
+        self._backdrops = {busy: deque([backdrop(rng, photos, fonts, busy)], 40) for busy in (False, True)}
+        self._dice: deque[Sprite] = deque([self._any_die(60)[-1].sprite], 400)
+        self._props: deque[Sprite] = deque([self._new_prop()], 200)
+
+    def _pick(self, things: Sequence[Any]) -> Any:
+        return things[int(self.rng.integers(len(things)))]
+
+    def _surface(self, side: int, busy: bool = False) -> Array:
+        if self.rng.random() < (0.15 if busy else 0.04):
+            self._backdrops[busy].append(backdrop(self.rng, self.photos, self.fonts, busy))
+        x, y = self.rng.integers(0, SIDE - side + 1, 2)
+        return np.array(self._pick(self._backdrops[busy])[y : y + side, x : x + side])
+
+    def _new_prop(self) -> Sprite:
+        rng, pick = self.rng, self.rng.random()
+        if pick < 0.5:
+            x, y = rng.normal(0, 0.35, 2)
+            return draw_mini(rng, 30, (x, y))
+        return draw_token(rng, 34, Typeface(self._pick(self.fonts))) if pick < 0.78 else draw_oddment(rng, 26)
+
+    def _prop(self, width: float) -> Sprite:
+        if self.rng.random() < 0.15:
+            self._props.append(self._new_prop())
+        prop: Sprite = self._pick(self._props)
+        return prop.resized(width)
+
+    def _any_die(self, width: float, look: Look | None = None, value: int = 0) -> tuple[Look, int, View, DrawnDie]:
+        rng = self.rng
+        if look is None:
+            kind: Kind = KINDS[rng.choice(len(KINDS), p=_KIND_SHARES)]
+            look = random_look(rng, kind, self.fonts, ornate=rng.random() < (0.015 if kind == "d4" else 0.07))
+            width *= 1.15 if kind in ("d4", "d20") else 1
+        x, y = _direction(rng) * np.tan(np.radians(43 * rng.random() ** 0.85))
+        squash = np.exp(rng.uniform(-0.55, 0.55)) if rng.random() < (0.25 if look.pips else 0.03) else 1.0
+        view = View(width / _EXTENT.get(look.kind, 1.9), (x, y), rng.random() < 0.45, squash=squash)
+        value = value or self._pick(values_of(look.kind))
+        return look, value, view, draw_die(rng, look, value, view, random_lighting(rng))
+
+    def _neighbour(self, width: float) -> Sprite:
+        if self.rng.random() < 0.45:
+            return self._prop(width * self.rng.uniform(0.9, 1.9))
+        die: Sprite = self._pick(self._dice)
+        return die.resized(width * self.rng.uniform(0.85, 1.15))
+
+    def _beside(self, image: Array, outline: Array, other: Sprite, gap: float) -> None:
+        """Put `other` against an outline, overlapping it when `gap` is negative."""
+        way = _direction(self.rng)
+        middle = outline.mean(0)
+        distance = ((outline - middle) @ way).max() - ((other.outline - other.outline.mean(0)) @ way).min() + gap
+        other.paste(image, *(middle + way * distance - other.outline.mean(0)))
+
+    def close_up(self, look: Look | None = None, value: int = 0, width: float = 0) -> tuple[Array, Array]:
+        rng = self.rng
+        look, value, view, die = self._any_die(width or 36 + 52 * rng.random(), look, value)
+        self._dice.append(die.sprite)
+        width = die.sprite.width
+        image = self._surface(int(width * _FRAME))
+        at = np.rint(len(image) / 2 - (die.sprite.outline.min(0) + die.sprite.outline.max(0)) / 2)
+        outline = die.sprite.outline + at
+        for _ in range(rng.choice(4, p=(0.58, 0.25, 0.12, 0.05))):
+            self._beside(image, outline, self._neighbour(width), width * rng.uniform(-0.2, 0.15))
+        die.sprite.paste(image, *at)
+        covered = self._cover(image, outline, die.top + at, die.face, width)
+        extremes = outline[(outline @ compass(OUTLINE_POINTS).T).argmax(0)]
+        facts = KINDS.index(look.kind), value, look.pips, look.ornate, covered, view.lean
+        label = np.array((*facts, die.top + at, die.face, die.corners + at, extremes), CLOSE_UP)
+        return photograph(rng, image, width), label
+
+    def _cover(self, image: Array, outline: Array, top: Array, face: Array, width: float) -> bool:
+        """Sometimes put a mini or a glare in the way. True if it hides enough of the top face to matter."""
+        rng, pick = self.rng, self.rng.random()
+        if pick > 0.11:
+            return False
+        before = image.copy()
+        if pick < 0.095:
+            self._beside(image, outline, self._prop(width * rng.uniform(1, 2)), -width * rng.uniform(0.05, 0.75))
+        else:
+            centre = (top + rng.normal(0, width * 0.12, 2)).astype(int).tolist()
+            glare = cv2.circle(np.zeros_like(image), centre, int(width * rng.uniform(0.12, 0.35)), [255] * 3, -1)
+            cv2.add(image, cv2.blur(glare, (int(width * 0.12),) * 2), image)
+        probes = np.vstack([compass(12) * 0.6, compass(8) * 0.3]) @ face.T + top
+        x, y = np.clip(probes.astype(int), 0, len(image) - 1).T
+        changed = np.abs(image[y, x].astype(int) - before[y, x]).max(1) > 45
+        return bool(changed.mean() > 0.3)
+
+    def decoy(self) -> tuple[Array, Array]:
+        """A close-up with no die in its middle."""
+        rng = self.rng
+        width = rng.uniform(36, 90)
+        alone = rng.random() < 0.5
+        image = self._surface(int(width * _FRAME), busy=alone)
+        if alone:  # the busiest of a few places is the likeliest to fool the finder
+            tries = [image, *(self._surface(len(image), busy=True) for _ in range(3))]
+            quarter = len(image) // 4
+            image = max(tries, key=lambda t: cv2.meanStdDev(t[quarter:-quarter, quarter:-quarter])[1].sum() * rng.random())
+        middle = np.full(2, len(image) / 2)
+        outline = compass(OUTLINE_POINTS) * width / 2 + middle
+        for _ in range(rng.choice(3, p=(0.7, 0.2, 0.1))):
+            self._beside(image, outline, self._neighbour(width), width * rng.uniform(-0.15, 0.15))
+        if not alone:
+            prop = self._prop(width * rng.uniform(0.8, 1.6))
+            prop.paste(image, *(middle - prop.outline.mean(0) + rng.normal(0, width * 0.1, 2)))
+        label = np.zeros((), CLOSE_UP)
+        label["kind"], label["outline"], label["top"], label["face"] = NO_DIE, outline, middle, np.eye(2) * width / 3
+        return photograph(rng, image, width), label
+
+    def _real_table(self, side: int, die_px: float) -> tuple[Array, list[Box]]:
+        photo: Photo = self._pick(self._pick([photos for photos in self.photos if photos[0].dice]))
+        chosen = self._pick(photo.dice)
+        scale = die_px / chosen.size
+        small = cv2.resize(photo.image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        x, y = self.rng.uniform(0.15, 0.85, 2) * side - np.array(chosen.centre) * scale
+        shift = np.array([[1, 0, x], [0, 1, y]])
+        image = cv2.warpAffine(small, shift, (side, side), borderMode=cv2.BORDER_REPLICATE)
+        boxes = [Box(b.x * scale + x, b.y * scale + y, b.w * scale, b.h * scale) for b in photo.dice]
+        return image, [box for box in boxes if all(-box.size < at < side + box.size for at in box.centre)]
+
+    def table(self) -> tuple[Array, Array]:
+        """Drawn at twice the finder's scale and shrunk, as a real picture is."""
+        rng, side = self.rng, 2 * TABLE_PX
+        die_px = 2 * FINDER_DIE_PX * np.exp(rng.uniform(-0.4, 0.4))
+        boxes: list[Box] = []
+        if rng.random() < 0.08 and any(photos[0].dice for photos in self.photos):
+            image, boxes = self._real_table(side, die_px)
+        else:
+            wide = self._surface(int(rng.uniform(side, SIDE)), busy=rng.random() < 0.45)
+            image = cv2.resize(wide, (side, side))
+            taken: list[Array] = []
+            for _ in range(rng.integers(1, 13)):
+                is_die = rng.random() < 0.62
+                size = die_px * rng.uniform(0.82, 1.2)
+                piece = self._pick(self._dice).resized(size) if is_die else self._prop(size * rng.uniform(0.7, 2.2))
+                at = rng.uniform(0, side, 2)
+                if taken and rng.random() < 0.45:
+                    at = self._pick(taken).mean(0) + _direction(rng) * (piece.width + die_px) * rng.uniform(0.38, 0.5)
+                outline = hull(piece.outline + at)
+                if all(cv2.intersectConvexConvex(outline, other)[0] < 0.1 * die_px**2 for other in taken):
+                    taken.append(outline)
+                    box = piece.paste(image, *at)
+                    boxes += [box] * is_die
+        label = np.zeros((), TABLE)
+        label["count"] = min(len(boxes), MOST_DICE)
+        label["boxes"][: len(boxes)] = np.reshape(boxes[:MOST_DICE], (-1, 4)) / 2
+        return cv2.resize(photograph(rng, image, die_px), (TABLE_PX, TABLE_PX), interpolation=cv2.INTER_AREA), label
