@@ -1,0 +1,1 @@
+"""The window: a view becomes a picture, and keys become intents. Private."""

@@ -1,0 +1,101 @@
+"""The action-point barrel: a stave for each combatant, and each action a bar from its start to its landing."""
+
+from collections.abc import Callable
+
+import pygame
+from pygame import Rect, Surface
+
+from kiosk.app.view import View
+from kiosk.display import ink, theme
+from kiosk.display.cells import line_of
+from kiosk.display.track import line_picture
+from kiosk.display.words import word
+from kiosk.rules.track import Bar, Barrel, Entry, Stave
+
+SCALE, STAVE, THINNEST = 28, 36, 27
+"""The heights of the scale and of a stave."""
+
+
+def height_for(staves: int) -> int:
+    return SCALE + STAVE * staves
+
+
+def under_way(barrel: Barrel) -> list[tuple[Stave, Bar]]:
+    """The actions that will land this round, soonest first."""
+    pending = [(stave, bar) for stave in barrel.staves for bar in stave.bars if bar.lands and not bar.landed]
+    return sorted(pending, key=lambda pair: pair[1].right)
+
+
+def draw_barrel(lane: Surface, area: Rect, barrel: Barrel, view: View, unit: float) -> None:
+    staves = [(stave, entry) for stave in barrel.staves if (entry := view.track.entry(stave.id))]
+    room = max(1, int((area.h / unit - SCALE) / THINNEST))
+    left_out = max(0, len(staves) - room)
+    if left_out:  # those whose turn comes soonest stay
+        soonest = sorted(staves, key=lambda pair: (pair[1].status != "acting", pair[0].paid))[:room]
+        staves = [pair for pair in staves if pair in soonest]
+    names = [_name(stave, entry, view, unit) for stave, entry in staves]
+    indent = max([name.width for name in names] + [140 * unit]) + 26 * unit
+    chart = Rect(area.x + indent, area.y + SCALE * unit, area.w - indent - 16 * unit, area.h - SCALE * unit)
+    pitch = min(chart.h / max(1, len(staves)), 1.3 * STAVE * unit)
+
+    def x_of(share: float) -> int:
+        return round(chart.x + min(max(share, 0), 1) * chart.w)
+
+    rows = [Rect(area.x, chart.y + index * pitch + unit, area.w, pitch - 3 * unit) for index in range(len(staves))]
+    for (stave, entry), name, row in zip(staves, names, rows, strict=True):
+        if entry.status == "acting":
+            pygame.draw.rect(lane, theme.ACTING, (*row.topleft, indent - 10 * unit, row.h), border_radius=row.h // 4)
+        ink.line_up(lane, [name], (row.x + 8 * unit, row.centery), 0)
+        lane.fill(theme.PANEL, (x_of(stave.left), row.y, chart.right - x_of(stave.left), row.h))
+    _draw_scale(lane, chart, barrel, x_of, unit)
+    for _, bar in under_way(barrel):  # a line through every stave shows what lands before what
+        lane.fill(theme.AMBER, (x_of(bar.right) - unit, chart.y, max(1, 3 * unit), chart.h))
+    for (stave, _), row in zip(staves, rows, strict=True):
+        for bar in stave.bars:
+            rect = Rect(x_of(bar.left) + unit, row.y, max(2, x_of(bar.right) - x_of(bar.left) - unit), row.h)
+            _draw_bar(lane, rect, bar, unit, view.language)
+    if barrel.now is not None:
+        lane.fill(theme.ACTING, (x_of(barrel.now) - 2 * unit, chart.y, max(1, 4 * unit), chart.h))
+        if view.track.now:
+            flag = ink.pill(ink.text(view.track.now, 24 * unit, theme.NIGHT), theme.ACTING, height=SCALE * unit)
+            lane.blit(flag, flag.get_rect(midbottom=(x_of(barrel.now), chart.y)))
+    if left_out:
+        lane.blit(ink.text(word("more", view.language, left_out), 21 * unit, theme.QUIET), area)
+
+
+def _name(stave: Stave, entry: Entry, view: View, unit: float) -> Surface:
+    acting = entry.status == "acting"
+    name = line_picture(line_of(entry, view)._replace(die=""), 190 * unit, unit, acting)
+    colour = theme.NIGHT if acting else theme.MENTAL if stave.pool == "mental" else theme.QUIET
+    return ink.row([name, ink.text(str(stave.total), 21 * unit, colour)], 10 * unit)
+
+
+def _draw_scale(lane: Surface, chart: Rect, barrel: Barrel, x_of: Callable[[float], int], unit: float) -> None:
+    free_from = 0.0
+    for mark in sorted(barrel.marks, key=lambda mark: mark.at):
+        label = ink.text(mark.label, 21 * unit, theme.QUIET)
+        rect = label.get_rect(midbottom=(x_of(mark.at), chart.y - 2 * unit))
+        if rect.left >= free_from:
+            lane.blit(label, rect)
+            lane.fill(theme.NIGHT, (x_of(mark.at), chart.y, max(1, unit), chart.h))
+            free_from = rect.right + 12 * unit
+
+
+def _draw_bar(lane: Surface, rect: Rect, bar: Bar, unit: float, language: str) -> None:
+    """Bright while under way, dull once landed. A mental action has a round start, a physical one a square start."""
+    mental = bar.pool == "mental"
+    fill = theme.RULE if bar.landed else theme.MENTAL if mental else theme.WHITE
+    colour = theme.WHITE if bar.landed else theme.NIGHT
+    start, end = rect.h // 2 if mental else 0, round(6 * unit) if bar.lands else 0
+    pygame.draw.rect(lane, fill, rect, 0, 0, start, end, start, end)
+    ending = bar.lands or (word("runs-on", language, bar.shortfall) if bar.shortfall else "…")
+    tick = ink.text(ending, 22 * unit, colour)
+    if not bar.landed:
+        tick = ink.pill(ink.text(ending, 22 * unit, theme.NIGHT), theme.AMBER, height=rect.h)
+    room = rect.w - 12 * unit
+    if tick.width <= rect.w:
+        lane.blit(tick, tick.get_rect(midright=(rect.right - (6 * unit if bar.landed else 0), rect.centery)))
+        room -= tick.width + 4 * unit
+    if room > 26 * unit:
+        label = ("… " if bar.carried else "") + bar.label + (" +3" if bar.aimed else "")
+        ink.line_up(lane, [ink.squeezed(label, 23 * unit, colour, room)], (rect.x + 9 * unit, rect.centery), 0)

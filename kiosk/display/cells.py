@@ -1,0 +1,117 @@
+"""The track as a row of cells, each a phase, an initiative count or a tick, with those who are in it."""
+
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from kiosk.app.phrases import say
+from kiosk.app.view import Mark, View
+from kiosk.display.theme import Colour
+from kiosk.display.words import word
+from kiosk.rules.track import Entry, Track
+
+Tone = Literal["plain", "acting", "done", "doubtful"]
+When = Literal["past", "now", "next", "later", "aside"]
+PHASES = range(1, 11)
+
+
+class Line(NamedTuple):
+    name: str
+    tone: Tone = "plain"
+    colour: Colour | None = None
+    """Its die's."""
+    selected: bool = False
+    recovering: bool = False
+    knocked: int = 0
+    notes: tuple[str, ...] = ()
+    die: str = ""
+    """What it rolls next."""
+
+
+class Cell(NamedTuple):
+    head: str
+    when: When
+    lines: tuple[Line, ...]
+    caption: str = ""
+
+
+def cells_of(view: View) -> list[Cell]:
+    if view.stage == "counters":
+        return _proposal(view)
+    track = view.track
+    if not track.slots:
+        return _summary(track)
+    cells = []
+    for slot in track.slots:
+        entries = [entry for id in slot.ids if (entry := track.entry(id))]
+        caption = word(slot.when, view.language) if slot.when in ("now", "next") else ""
+        cells.append(Cell(str(slot.value), slot.when, _lines(entries, view), caption))
+    placed = {id for slot in track.slots for id in slot.ids}
+    for key, delayed in (("delayed", True), ("later", False)):
+        if entries := [entry for entry in track.entries if entry.id not in placed and entry.delayed == delayed]:
+            cells.append(Cell(word(key, view.language), "aside", _lines(entries, view)))
+    return cells
+
+
+def line_of(entry: Entry, view: View, members: int = 1) -> Line:
+    mark = next((mark for mark in view.marks if mark.owner == entry.id), None)
+    name = say(mark.label, view.language) if mark and entry.anonymous else entry.name
+    if members > 1:
+        name = f"{entry.group} ×{members}" if entry.group else f"{name} +{members - 1}"
+    flags = {"down": entry.down, "surprised": entry.surprised, "readied": entry.readied, "aiming": entry.aiming}
+    return Line(
+        name,
+        "acting" if entry.status == "acting" else "done" if entry.status == "done" else "plain",
+        _colour(mark),
+        mark is not None and mark.id == view.selected,
+        entry.recovering,
+        entry.knocked,
+        tuple(word(key, view.language) for key, raised in flags.items() if raised),
+        word("any", view.language) if entry.die == "any" else entry.die or "",
+    )
+
+
+def _lines(entries: list[Entry], view: View) -> tuple[Line, ...]:
+    """One for each physical counter: a group, or a rider and its mount, share a line."""
+    counters: dict[str, list[Entry]] = {}
+    for entry in entries:
+        counters.setdefault(entry.shares or entry.id, []).append(entry)
+    return tuple(
+        line_of(next((entry for entry in sharers if entry.status == "acting"), sharers[0]), view, len(sharers))
+        for sharers in counters.values()
+    )
+
+
+def _proposal(view: View) -> list[Cell]:
+    """Who has yet to roll, and the order that confirming would give."""
+    track = view.track
+    marks = sorted((mark for mark in view.marks if mark.role not in ("ignored", "other")), key=lambda mark: mark.id)
+    lines: dict[int | None, list[Line]] = {phase: [] for phase in PHASES} if track.unit == "phase" else {}
+    for mark in marks:
+        tone: Tone = "doubtful" if mark.doubt or mark.value is None else "plain"
+        line = Line(say(mark.label, view.language), tone, _colour(mark), mark.id == view.selected)
+        lines.setdefault(mark.value, []).append(line)
+    owners = {entry.shares or entry.id for mark in marks if mark.owner and (entry := track.entry(mark.owner))}
+    others = [entry for entry in track.entries if (entry.shares or entry.id) not in owners]
+    for value in {_held(entry) for entry in others} - {None}:
+        lines.setdefault(value, []).extend(_lines([entry for entry in others if _held(entry) == value], view))
+    due = _lines([entry for entry in others if entry.die and entry.rolled is None], view)
+    values = sorted((value for value in lines if value is not None), reverse=track.unit != "phase")
+    cells = [Cell(word("to-roll", view.language), "aside", due)] if due else []
+    cells += [Cell("?", "later", tuple(lines[None]))] if None in lines else []
+    return cells + [Cell(str(value), "later", tuple(lines[value])) for value in values]
+
+
+def _held(entry: Entry) -> int | None:
+    """A roll already in the fight's log, or a counter that stands from round to round."""
+    return entry.rolled if entry.rolled is not None or entry.die else entry.counter
+
+
+def _summary(track: Track) -> list[Cell]:
+    return [
+        Cell(tick, "later", tuple(Line(f"{landing.name}: {landing.label}") for landing in landings))
+        for tick, landings in groupby(track.summary, lambda landing: landing.tick)
+    ]
+
+
+def _colour(mark: Mark | None) -> Colour | None:
+    return mark.colour[::-1] if mark and mark.colour else None

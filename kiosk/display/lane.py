@@ -1,0 +1,155 @@
+"""The lane: what to do now, the track, what is worth knowing, and the keys. Nothing in it ever covers the map."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import pygame
+from pygame import Rect, Surface
+
+from kiosk.app.phrases import say
+from kiosk.app.view import Question, View
+from kiosk.display import barrel, ink, theme
+from kiosk.display.cells import cells_of
+from kiosk.display.footer import draw_footer, key_cap
+from kiosk.display.marks import value_of
+from kiosk.display.track import draw_cells
+from kiosk.display.words import word
+from kiosk.rules.track import EffectShown
+
+MARGIN, HEADER, BODY, ASIDE, FOOTER = 16, 54, 138, 36, 34
+TALLEST_BODY = {False: 330, True: 200}
+"""By whether the lane is mirrored."""
+
+
+def thickness(view: View, unit: float, mirrored: bool) -> int:
+    """The same in every stage of a round, so that the light on the map stays steady."""
+    track, body = view.track, BODY
+    if track.unit == "tick" and not track.veiled:
+        body = min(max(BODY, barrel.height_for(len(track.entries))), TALLEST_BODY[mirrored])
+    return round((HEADER + body + ASIDE + FOOTER) * unit)
+
+
+def draw_lane(lane: Surface, view: View, unit: float, seconds_left: int | None) -> None:
+    lane.fill(theme.NIGHT)
+    inside = lane.get_rect().inflate(-2 * MARGIN * unit, 0)
+    header = Rect(inside.x, 0, inside.w, HEADER * unit)
+    footer = Rect(inside.x, inside.bottom - (FOOTER + 2) * unit, inside.w, FOOTER * unit)
+    aside = Rect(inside.x, footer.y - (ASIDE - 4) * unit, inside.w, (ASIDE - 4) * unit)
+    body = Rect(inside.x, header.bottom, inside.w, aside.y - header.bottom - 2 * unit)
+
+    options_shown = _draw_header(lane, header, view, unit, seconds_left)
+    draw_footer(lane, footer, view, unit)
+    if view.menu and not options_shown:
+        _draw_menu(lane, body.union(aside).inflate(0, -4 * unit), view.menu, view.language, unit)
+        return
+    if view.track.barrel and view.stage != "counters":
+        barrel.draw_barrel(lane, body, view.track.barrel, view, unit)
+    elif cells := cells_of(view):
+        draw_cells(lane, body, cells, unit, view.language)
+    elif view.track.veiled:
+        note = ink.text(word("veiled", view.language), 30 * unit, theme.QUIET, body.w)
+        lane.blit(note, note.get_rect(center=body.center))
+    ink.line_up(lane, ink.as_many_as_fit(list(_asides(view, unit)), 14 * unit, aside.w), aside.midleft, 14 * unit)
+
+
+def _draw_header(lane: Surface, area: Rect, view: View, unit: float, seconds_left: int | None) -> bool:
+    """Says whether the open question's options fitted beside it."""
+    language, gap = view.language, 16 * unit
+    coming = view.track.round + (view.stage == "counters")
+    left = [ink.pill(ink.text(word("round", language, coming), 27 * unit, theme.WHITE), theme.PANEL, None, 38 * unit)]
+    typed = []
+    if view.typed:
+        typed.append(ink.pill(ink.text(f"{view.typed}_", 32 * unit, theme.NIGHT), theme.WHITE, None, 40 * unit))
+    right = []
+    if view.count and not view.menu:
+        right.append(ink.text(say(view.count, language), 28 * unit, theme.WHITE, area.w / 3))
+    if seconds_left is not None:
+        right.append(_timer(seconds_left, unit))
+    ink.line_up(lane, right, (area.right - ink.width_of(right, gap), area.centery), gap)
+    room = area.w - ink.width_of(left + typed + right, gap) - 2 * gap
+    if view.menu is None:
+        prompt = ink.squeezed(say(view.prompt, language), 32 * unit, theme.WHITE, room)
+        ink.line_up(lane, [*left, prompt, *typed], area.midleft, gap)
+        return False
+    question = ink.squeezed(say(view.menu.text, language), 30 * unit, theme.AMBER, room)
+    options = [
+        _option_pill(index + 1, say(option, language), index == view.menu.highlighted, unit)
+        for index, option in enumerate(view.menu.options)
+    ]
+    fits = len(options) <= 5 and ink.width_of([question, *options], gap) <= room
+    ink.line_up(lane, [*left, question, *typed, *(options if fits else [])], area.midleft, gap)
+    return fits
+
+
+def _timer(seconds_left: int, unit: float) -> Surface:
+    """Past zero it counts up, with a sign."""
+    minutes, seconds = divmod(abs(seconds_left), 60)
+    late = seconds_left < 0
+    reading = ink.text(f"{'+' if late else ''}{minutes}:{seconds:02}", 30 * unit, theme.NIGHT if late else theme.WHITE)
+    return ink.pill(reading, theme.AMBER if late else theme.PANEL, None, 40 * unit)
+
+
+def _option(number: int, words: str, highlighted: bool, unit: float, widest: float) -> list[Surface]:
+    colour = theme.NIGHT if highlighted else theme.WHITE
+    parts = [key_cap(str(number), unit * 1.15), ink.squeezed(words, 27 * unit, colour, widest)]
+    return [*parts, ink.icon("tick", 20 * unit, colour)] if highlighted else parts
+
+
+@lru_cache(maxsize=32)
+def _option_pill(number: int, words: str, highlighted: bool, unit: float) -> Surface:
+    content = ink.row(_option(number, words, highlighted, unit, 600 * unit), 9 * unit)
+    return ink.pill(content, theme.WHITE if highlighted else theme.PANEL, None, 42 * unit)
+
+
+def _draw_menu(lane: Surface, area: Rect, menu: Question, language: str, unit: float) -> None:
+    rows = max(3, -(-len(menu.options) // 3))
+    width, height = area.w / 3, min(area.h / rows, 64 * unit)
+    for index, option in enumerate(menu.options):
+        row, column = divmod(index, 3)
+        rect = Rect(area.x + column * width, area.y + row * height, width - 8 * unit, height - 6 * unit)
+        highlighted = index == menu.highlighted
+        pygame.draw.rect(lane, theme.WHITE if highlighted else theme.PANEL, rect, border_radius=round(10 * unit))
+        parts = _option(index + 1, say(option, language), highlighted, unit, rect.w - 100 * unit)
+        ink.line_up(lane, parts, (rect.x + 12 * unit, rect.centery), 12 * unit)
+
+
+def _asides(view: View, unit: float) -> Iterator[Surface]:
+    """Most pressing first, since the last may not fit."""
+    track, language = view.track, view.language
+
+    def plain(words: str, colour: theme.Colour = theme.QUIET) -> Surface:
+        return ink.text(words, 23 * unit, colour, 900 * unit)
+
+    for mark in sorted(view.marks, key=lambda mark: mark.id != view.selected):
+        if (remark := mark.doubt or mark.hint) and mark.role not in ("ignored", "other", "done"):
+            words = f"{say(mark.label, language)}, {value_of(mark)} — {say(remark, language)}"
+            yield plain(words, theme.AMBER if mark.doubt else theme.QUIET)
+    if track.barrel and (pending := barrel.under_way(track.barrel)):
+        yield plain(word("landing", language))
+        for stave, bar in pending[:6]:
+            name = entry.name if (entry := track.entry(stave.id)) else ""
+            yield ink.row([plain(bar.lands, theme.AMBER), plain(f"{name}: {bar.label}", theme.WHITE)], 7 * unit)
+    if track.summary and not track.barrel and view.stage != "counters":
+        yield plain(word("summary", language))
+    bearers: dict[EffectShown, list[str]] = {effect: [] for effect in track.effects}
+    for entry in track.entries:
+        for effect in entry.effects:
+            bearers.setdefault(effect, []).append(entry.name)
+    for effect in sorted(bearers, key=lambda effect: not effect.ending)[:12]:
+        yield _effect(effect, tuple(bearers[effect]), language, unit)
+    if any(entry.recovering for entry in track.entries):
+        yield ink.row([ink.icon("hourglass", 19 * unit, theme.QUIET), plain(word("recovering", language))], 5 * unit)
+    if any(entry.knocked for entry in track.entries):
+        yield ink.row([ink.icon("pushed", 17 * unit, theme.AMBER), plain(word("knocked", language))], 5 * unit)
+
+
+@lru_cache(maxsize=64)
+def _effect(effect: EffectShown, bearers: tuple[str, ...], language: str, unit: float) -> Surface:
+    who = f"{bearers[0]} +{len(bearers) - 1}" if len(bearers) > 1 else "".join(bearers)
+    words = f"{who}: {effect.label}" if who else effect.label
+    if effect.until:
+        words = word("effect.until", language, words, effect.until)
+    elif effect.rounds is not None:
+        words = word("effect.last" if effect.ending else "effect.rounds", language, words, effect.rounds)
+    label = ink.squeezed(words, 22 * unit, theme.NIGHT if effect.ending else theme.WHITE, 520 * unit)
+    return ink.pill(label, theme.AMBER if effect.ending else theme.PANEL, None, 29 * unit)

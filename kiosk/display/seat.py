@@ -1,0 +1,62 @@
+"""The screen as someone at one of its edges sees it: that edge is the bottom, and all that is drawn faces it."""
+
+import math
+from dataclasses import dataclass, replace
+
+import pygame
+from pygame import Rect, Surface
+
+from kiosk.display.look import Edge
+
+_TURNS: dict[Edge, int] = {"bottom": 0, "right": 90, "top": 180, "left": 270}
+_OPPOSITES: dict[Edge, Edge] = {"bottom": "top", "top": "bottom", "left": "right", "right": "left"}
+
+
+@dataclass(frozen=True)
+class Seat:
+    screen: Surface
+    edge: Edge = "bottom"
+    white: int = 255
+    """The brightest level that may be projected."""
+
+    @property
+    def unit(self) -> float:
+        """Lengths are written in pixels of a 1080p screen; this turns them into pixels of this one."""
+        width, height = self.screen.get_size()
+        return min(math.sqrt(width * height) / 1440, min(width, height) / 960)
+
+    @property
+    def bounds(self) -> Rect:
+        size = self.screen.get_size()
+        return Rect((0, 0), size if self.edge in ("bottom", "top") else size[::-1])
+
+    @property
+    def opposite(self) -> "Seat":
+        return replace(self, edge=_OPPOSITES[self.edge])
+
+    def sees(self, x: float, y: float) -> tuple[float, float]:
+        """A point of the screen, from this seat."""
+        width, height = self.screen.get_size()
+        views = {"bottom": (x, y), "top": (width - x, height - y), "left": (y, width - x), "right": (height - y, x)}
+        return views[self.edge]
+
+    def on_screen(self, rect: Rect) -> Rect:
+        width, height = self.screen.get_size()
+        if self.edge == "top":
+            return Rect(width - rect.right, height - rect.bottom, rect.w, rect.h)
+        if self.edge == "left":
+            return Rect(width - rect.bottom, rect.left, rect.h, rect.w)
+        if self.edge == "right":
+            return Rect(rect.top, height - rect.right, rect.h, rect.w)
+        return rect
+
+    def draw(self, picture: Surface, place: Rect) -> None:
+        if self.edge != "bottom":
+            picture = pygame.transform.rotate(picture, _TURNS[self.edge])
+        if self.white < 255:
+            picture = picture.copy()
+            picture.fill((self.white,) * 3, special_flags=pygame.BLEND_RGB_MULT)
+        self.screen.blit(picture, self.on_screen(place))
+
+    def centre(self, picture: Surface, at: tuple[float, float]) -> None:
+        self.draw(picture, picture.get_rect(center=(round(at[0]), round(at[1]))))
