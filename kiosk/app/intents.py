@@ -123,6 +123,14 @@ class Assign(Intent):
 
 
 @dataclass(frozen=True)
+class SetPool(Intent):
+    """Says, at counters out, which of a caster's pools its die is rolled for."""
+
+    owner: str
+    pool: Literal["physical", "mental"]
+
+
+@dataclass(frozen=True)
 class SetZones(Intent):
     """Replaces the zones in which dice are ignored."""
 
@@ -209,6 +217,11 @@ class Toggle(Intent):
     """Switches one of the view's flags. `phone` lets other devices on the network reach the console."""
 
     what: Literal["qr", "help", "track", "phone", "language"]
+
+
+@dataclass(frozen=True)
+class Unpair(Intent):
+    """Revokes the pairing secret of every phone."""
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,8 @@ class Mark:
     box: Box | None = None
     """The whole die in camera pixels. None for a counter with no place: list it in the lane instead."""
     top: Point | None = None
+    mini: Point | None = None
+    """Where the mini beside it seems to stand."""
     colour: tuple[int, int, int] | None = None
     """Blue, green, red."""
     label: Text = Text("counter")
@@ -100,6 +102,8 @@ class View:
     """What the keys act on now: the open menu, or else the first question."""
     notices: tuple[Notice, ...] = ()
     health: tuple[Health, ...] = ()
+    mental: frozenset[str] = frozenset()
+    """The combatants whose coming round is a mental one."""
     zones: tuple[Box, ...] = ()
     camera_size: tuple[int, int] | None = None
     corners: tuple[Point, ...] = ()

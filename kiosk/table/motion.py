@@ -1,0 +1,137 @@
+"""Finds, on a small picture, what has changed on the table and come to rest."""
+
+import cv2
+import numpy as np
+
+from vision.reading import Array, Box
+
+REST_S = 0.35
+"""How long a spot must be still before it is read."""
+PATIENCE_S = 2.0
+"""How long a still spot waits for a moving thing that it touches, such as the hand at the end of a resting arm."""
+THRESHOLD = 12
+NEVER = -1e9
+
+
+def difference(first: Array, second: Array) -> Array:
+    """The largest difference in any one colour."""
+    blue, green, red = cv2.split(cv2.absdiff(first, second))
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def grow(mask: Array, radius: int) -> Array:
+    grown: Array = cv2.dilate(mask.view(np.uint8), np.ones((2 * radius + 1,) * 2, np.uint8)).view(bool)
+    return grown
+
+
+class Motion:
+    """Works in cells: the pixels of the small picture, each `cell` camera pixels wide."""
+
+    def __init__(self, picture: Array, cell: float, now: float) -> None:
+        self.cell = cell
+        self.now = now
+        self.picture = picture
+        self.reference = picture.copy()
+        """Each cell as it was when last read."""
+        shape = picture.shape[:2]
+        self.moved_at = np.full(shape, NEVER)
+        self.relit_until = np.full(shape, NEVER)
+        """Until when the kiosk's own light may still be changing in the camera's eyes."""
+        self.unread = np.ones(shape, bool)
+        """To be read whether or not it differs from the reference."""
+        self.lanes = np.zeros(shape, bool)
+        self.light: Array | None = None
+        self.moving = np.zeros(shape, bool)
+        self.changed = np.zeros(shape, bool)
+        self.waiting = np.zeros(shape, bool)
+        """Changed, but not yet at rest."""
+        self._relit = np.zeros(shape, bool)
+        self._touched = np.zeros(shape, bool)
+
+    def cells(self, box: Box, scale: float = 1.0) -> tuple[slice, slice]:
+        """The cells of a box scaled about its centre: never none."""
+        (x, y), (rows, columns) = box.centre, self.moved_at.shape
+
+        def span(middle: float, length: float, limit: int) -> slice:
+            start = min(max(round((middle - length * scale / 2) / self.cell), 0), limit - 1)
+            return slice(start, min(max(round((middle + length * scale / 2) / self.cell), start + 1), limit))
+
+        return span(y, box.h, rows), span(x, box.w, columns)
+
+    def project(self, light: Array, lanes: Array, until: float) -> None:
+        """Takes note of what the projector now throws on each cell, so that the change is not taken for motion."""
+        if self.light is not None:
+            relit = grow(difference(light, self.light) > 6, 2)
+            self.relit_until[relit] = until
+            self._relit |= relit
+        self.unread |= self.lanes & ~lanes
+        self.light, self.lanes = light, lanes
+
+    def see(self, picture: Array, now: float, die_px: float) -> Array:
+        """Takes the next picture. Gives the cells that are due to be read."""
+        picture = self._levelled(picture)
+        steady = (self.relit_until < now) & ~self.lanes
+        # A change of light shows between two frames, the earlier of which may be long past.
+        moving = (difference(picture, self.picture) > THRESHOLD) & (self.relit_until < self.now) & ~self.lanes
+        self.picture, self.now = picture, now
+        self.moving = grow(moving, max(1, round(0.4 * die_px / self.cell))) if moving.any() else moving
+        self.moved_at[self.moving] = now
+        self._touched |= self.moving
+
+        ours = self._relit & steady
+        if ours.any():
+            untouched = ours & ~self._touched
+            self.reference[untouched] = picture[untouched]
+            self._relit &= ~ours
+        self.changed = ((difference(picture, self.reference) > THRESHOLD) | self.unread) & steady
+        still = self.moved_at <= now - REST_S
+        self._touched &= ~still | self.changed | ~steady
+        due: Array = self.changed & still
+        if due.any() and not still.all():
+            _, labels = cv2.connectedComponents(self.changed.view(np.uint8))
+            restless = np.zeros(labels.max() + 1, bool)
+            restless[labels[~still]] = True
+            due &= ~restless[labels] | (self.moved_at <= now - PATIENCE_S)
+        self.waiting = (self.changed & ~due) | ~still
+        return due
+
+    def accept(self, cells: Array) -> None:
+        """These cells have been read."""
+        self.reference[cells] = self.picture[cells]
+        self.unread &= ~cells
+
+    def regions(self, cells: Array, die_px: float) -> list[Box]:
+        """Boxes that hold the centre of every die that could have changed these cells."""
+        grown = grow(cells, max(1, round(0.5 * die_px / self.cell)))
+        _, _, stats, _ = cv2.connectedComponentsWithStats(grown.view(np.uint8))
+        return [Box(*(self.cell * float(side) for side in row[:4])) for row in stats[1:]]
+
+    def coloured(self) -> Array:
+        """The cells on which the projector throws anything but its plain white."""
+        if self.light is None:
+            return np.zeros_like(self.lanes)
+        white = np.median(self.light[::8, ::8].reshape(-1, 3), axis=0).astype(np.uint8)
+        coloured: Array = difference(self.light, np.full_like(self.light, white)) > 24
+        return coloured
+
+    def _levelled(self, picture: Array) -> Array:
+        """Undoes a flicker or a change of exposure."""
+        gain = float(np.median((self.reference[::8, ::8, 1] + 1.0) / (picture[::8, ::8, 1] + 1.0)))
+        return cv2.convertScaleAbs(picture, alpha=gain) if 0.02 < abs(gain - 1) < 0.4 else picture
+
+
+class Trail:
+    """Follows the motion that took a die away, until it has all died down: until then the die may be put down."""
+
+    def __init__(self, motion: Motion, box: Box) -> None:
+        self._cells = np.zeros_like(motion.moving)
+        self._cells[motion.cells(box, 1.5)] = True
+        self.last_moved = motion.now
+
+    def follow(self, motion: Motion, labels: Array) -> None:
+        """`labels` numbers the connected patches of recent motion."""
+        met = np.zeros(labels.max() + 1, bool)
+        met[labels[self._cells]] = True
+        met[0] = False
+        if met.any():
+            self._cells, self.last_moved = met[labels], motion.now

@@ -1,0 +1,195 @@
+"""Keeps each die's identity as readings come and go."""
+
+import itertools
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from kiosk.table import looks
+from kiosk.table.dice import CARRY_S, Die, Followed, Presence, carried_to, gap, pair_up, same_face
+from kiosk.table.motion import Motion, Trail
+from kiosk.table.surface import Surface
+from vision.reading import Array, Box, Reading
+
+LIFT_CALM_S = 0.4
+"""How long after the hand has come to rest a die that it took counts as lifted."""
+LIFT_LIMIT_S = 8.0
+FORGET_COVERED_S = 900.0
+DARK_LIMIT_S = 3.0
+MAX_DICE = 400
+
+
+class Register:
+    def __init__(self, motion: Motion, serials: "itertools.count[int]") -> None:
+        self.motion = motion
+        self.surface = Surface(motion)
+        self.followed: list[Followed] = []
+        self._serials = serials
+
+    def in_sight(self) -> list[Followed]:
+        return [each for each in self.followed if each.die.presence == "seen"]
+
+    def at_rest(self, box: Box) -> bool:
+        core = self.motion.cells(box, 0.6)
+        return not (self.motion.waiting[core] | (self.motion.relit_until[core] >= self.motion.now)).any()
+
+    def in_lane(self, box: Box) -> bool:
+        return bool(self.motion.lanes[self.motion.cells(box, 0.6)].any())
+
+    def was_touched(self, followed: Followed) -> bool:
+        return bool(self.motion.moved_at[self.motion.cells(followed.box, 0.6)].max() > followed.checked_at)
+
+    def was_relit(self, followed: Followed) -> bool:
+        return bool(self.motion.relit_until[self.motion.cells(followed.box, 0.3)].max() > followed.checked_at)
+
+    def update(self, image: Array, readings: list[Reading], expected: list[Followed]) -> None:
+        """Takes the readings of some regions. `expected` are the dice that those should have held."""
+        untouched = {each.die.id for each in self.in_sight() if not self.was_touched(each)}
+        known = expected + [each for each in self.followed if each.die.presence in ("covered", "gone")]
+        pairs = pair_up(known, readings, untouched)
+        placed = []
+        for index, reading in enumerate(readings):
+            if index in pairs:
+                if self._seen_again(pairs[index], image, reading, pairs[index].die.id in untouched):
+                    placed.append(pairs[index])
+            elif self._is_new(reading, expected):
+                placed.append(self._arrive(image, reading))
+        for followed in expected:
+            if followed not in pairs.values():
+                self._not_found(followed, image)
+        if placed:
+            boxes, coloured = [each.box for each in self.in_sight()], self.motion.coloured()
+            rare = looks.rarity(self.motion.picture)
+            for followed in placed:
+                beside = looks.look_beside(image, followed.box, boxes, rare, coloured, self.motion.cell)
+                followed.die = replace(followed.die, beside=beside)
+
+    def review(self) -> None:
+        """Decides, for every frame, what became of the dice that are out of sight."""
+        self._follow_hands()
+        now = self.motion.now
+        for followed in list(self.followed):
+            die = followed.die
+            if die.presence == "seen":
+                self._manage_glare(followed)
+            elif moved := carried_to(followed, self.followed):
+                self._merge(followed, moved)
+            elif die.presence == "covered" and self.at_rest(followed.box) and self._is_bare(followed):
+                followed.die = replace(die, presence="gone")
+            elif die.presence == "gone":
+                calm = followed.trail is None or now - followed.trail.last_moved >= LIFT_CALM_S
+                if calm or now - die.left_at > LIFT_LIMIT_S:
+                    followed.die, followed.trail = replace(die, presence="lifted"), None
+            elif now - die.left_at > (FORGET_COVERED_S if die.presence == "covered" else 2 * CARRY_S):
+                self.followed.remove(followed)
+        self.surface.learn([each.box for each in self.followed if each.die.presence in ("seen", "covered")])
+
+    def shift(self, matrix: Array) -> None:
+        """The whole view moved by this matrix, in cells."""
+        self.surface.shift(matrix)
+        cell = self.motion.cell
+        for followed in self.followed:
+            reading, (x, y) = followed.die.reading, followed.box.centre
+            dx, dy = (matrix @ (x / cell, y / cell, 1) * cell - (x, y)).tolist()
+            box = reading.box._replace(x=reading.box.x + dx, y=reading.box.y + dy)
+            top = (reading.top[0] + dx, reading.top[1] + dy)
+            followed.die = replace(followed.die, reading=replace(reading, box=box, top=top))
+
+    def _follow_hands(self) -> None:
+        motion = self.motion
+        for followed in self.followed:
+            if followed.die.presence in ("seen", "covered") and motion.moving[motion.cells(followed.box, 0.3)].all():
+                followed.trail = Trail(motion, followed.box)
+            elif followed.trail and motion.now - followed.trail.last_moved > 2 * LIFT_CALM_S:
+                followed.trail = None
+        trails = [each.trail for each in self.followed if each.trail]
+        if trails and motion.waiting.any():
+            _, labels = cv2.connectedComponents(motion.waiting.view(np.uint8))
+            for trail in trails:
+                trail.follow(motion, labels)
+
+    def _is_new(self, reading: Reading, expected: list[Followed]) -> bool:
+        if any(gap(each.box, reading.box) < 0.4 for each in self.in_sight() if each not in expected):
+            return False
+        # What has long been part of the map, such as a printed number, needs a sure reading to become a die.
+        return len(self.followed) < MAX_DICE and (reading.sure or not self.surface.is_known_map(reading.box))
+
+    def _arrive(self, image: Array, reading: Reading) -> Followed:
+        now = self.motion.now
+        if self.surface.is_known_map(reading.box):
+            self.surface.forget(reading.box)
+        die = _with_closeup(Die(next(self._serials), reading, next(self._serials), now), image)
+        body, top_face = looks.body(image, reading.box), looks.top_face(image, reading)
+        followed = Followed(die, [reading], body, top_face, self.surface.surroundings(reading.box), now, now)
+        self.followed.append(followed)
+        return followed
+
+    def _seen_again(self, followed: Followed, image: Array, reading: Reading, untouched: bool) -> bool:
+        """Gives whether the die was moved or turned."""
+        die, now = followed.die, self.motion.now
+        followed.checked_at = now
+        body = looks.body(image, followed.box)
+        if looks.unchanged(followed.body, body):
+            followed.die = replace(die, presence="seen")
+            followed.add_frame(reading)
+            return False
+        if untouched:  # only the light has changed: the better read stands
+            followed.body = body
+            if reading.sure and not die.reading.sure:
+                followed.frames, followed.looks = [], 0
+            if reading.sure:
+                followed.add_frame(reading)
+            return False
+        top_face = looks.top_face(image, reading)
+        kept_face = same_face(followed, reading, top_face)
+        moved = not kept_face or die.presence == "gone" or gap(followed.box, reading.box) > 0.5
+        face = die.face if kept_face else next(self._serials)
+        placed_at = now if moved else die.placed_at
+        followed.die = _with_closeup(Die(die.id, reading, face, placed_at, beside=die.beside), image)
+        followed.frames, followed.looks, followed.tried_dark = [reading], 1, False
+        followed.body, followed.top_face = looks.body(image, reading.box), top_face
+        followed.around = self.surface.surroundings(reading.box)
+        return moved
+
+    def _not_found(self, followed: Followed, image: Array) -> None:
+        die, motion = followed.die, self.motion
+        touched = self.was_touched(followed)
+        last_seen, followed.checked_at = followed.checked_at, motion.now
+        if looks.unchanged(followed.body, looks.body(image, followed.box)):
+            if followed.wants_another_look:
+                followed.add_frame(None)
+        elif not touched and motion.coloured()[motion.cells(followed.box, 0.6)].any():  # it is only badly lit
+            followed.looks += 1
+        else:
+            # The last motion over it may have outlasted the moment at which it was put down elsewhere.
+            left_at = max(last_seen, min(motion.moved_at[motion.cells(followed.box, 0.6)].max(), motion.now) - 2.0)
+            presence: Presence = "gone" if self._is_bare(followed) else "covered"
+            followed.die = replace(die, presence=presence, left_at=float(left_at), dark=False)
+
+    def _is_bare(self, followed: Followed) -> bool:
+        replaced = any(each is not followed and gap(each.box, followed.box) < 0.5 for each in self.in_sight())
+        return replaced or self.surface.is_bare(followed.box, followed.around)
+
+    def _merge(self, missing: Followed, moved: Followed) -> None:
+        face = missing.die.face if same_face(missing, moved.die.reading, moved.top_face) else moved.die.face
+        moved.die = replace(moved.die, id=missing.die.id, face=face)
+        moved.arrived_at = missing.arrived_at
+        self.followed.remove(missing)
+
+    def _manage_glare(self, followed: Followed) -> None:
+        die = followed.die
+        if die.dark:
+            if not followed.wants_another_look and (die.reading.sure or self.motion.now > followed.dark_until):
+                followed.die = replace(die, dark=False)
+        elif not (die.reading.sure or followed.tried_dark or followed.wants_another_look):
+            followed.tried_dark = True
+            if self.motion.light is not None and looks.glares(followed.top_face):
+                followed.die, followed.dark_until = replace(die, dark=True), self.motion.now + DARK_LIMIT_S
+
+
+def _with_closeup(die: Die, image: Array) -> Die:
+    box = die.reading.box
+    side = round(2 * box.size)
+    inside = Box((side - box.w) / 2, (side - box.h) / 2, box.w, box.h)
+    return replace(die, closeup=cv2.getRectSubPix(image, (side, side), box.centre), closeup_box=inside)
