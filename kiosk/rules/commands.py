@@ -81,7 +81,7 @@ class _Addressed(_Command):
     id: Name | None = None
 
 
-class Aimed(_Addressed):
+class Targeted(_Addressed):
     """Must point at one combatant."""
 
     @model_validator(mode="after")
@@ -109,6 +109,8 @@ class Add(_Command):
     id: Name | None = None
     size: Size = "medium"
     steps: Number = 0
+    initiative: Number = 0
+    """Its d20 modifier, for when the kiosk rolls for it. A `roll` always gives the total."""
     ap: Number | None = None
     mental: Number | None = None
     group: Text = ""
@@ -133,13 +135,13 @@ class Counter(_Command):
     ap: Number | None = None
 
 
-class Roll(Aimed):
+class Roll(Targeted):
     do: Literal["roll"] = "roll"
     value: Number
     pool: Pool | None = None
 
 
-class Correct(Aimed):
+class Correct(Targeted):
     """Puts a misread counter right: the one on the table, or else the roll kept aside."""
 
     do: Literal["correct"] = "correct"
@@ -151,7 +153,7 @@ class Begin(_Command):
     do: Literal["begin"] = "begin"
 
 
-class Deed(Aimed):
+class Deed(Targeted):
     """What was done with a turn."""
 
     action: Action | None = None
@@ -174,11 +176,11 @@ class Trigger(Deed):
     do: Literal["trigger"] = "trigger"
 
 
-class Pass(Aimed):
+class Pass(Targeted):
     do: Literal["pass"] = "pass"
 
 
-class Chain(Aimed):
+class Chain(Targeted):
     """Actions that declare themselves as their ticks come. With `repeat`, the last goes on while it fits."""
 
     do: Literal["chain"] = "chain"
@@ -186,13 +188,13 @@ class Chain(Aimed):
     repeat: bool = False
 
 
-class Cancel(Aimed):
+class Cancel(Targeted):
     """Calls off the action under way, and the chain."""
 
     do: Literal["cancel"] = "cancel"
 
 
-class Hit(Aimed):
+class Hit(Targeted):
     do: Literal["hit"] = "hit"
     damage: Expression
     restrain: Restraint | None = None
@@ -200,13 +202,13 @@ class Hit(Aimed):
     in_turn: bool = False
 
 
-class Knock(Aimed):
+class Knock(Targeted):
     """Knockback by hand, whatever the dice."""
 
     do: Literal["knock"] = "knock"
 
 
-class Change(Aimed):
+class Change(Targeted):
     """Sets what it gives. An empty `group` splits the combatant off, and an empty `rider` frees a mount."""
 
     do: Literal["change"] = "change"
@@ -231,7 +233,7 @@ class Order(_Command):
     names: Annotated[tuple[Name, ...], Field(min_length=2, max_length=1000)]
 
 
-class Remove(Aimed):
+class Remove(Targeted):
     do: Literal["remove"] = "remove"
 
 

@@ -14,7 +14,6 @@ _REASONS = {
     "crowd": ("a fight holds at most {limit} combatants", "в бою не больше {limit} участников"),
     "many_effects": ("a fight holds at most {limit} effects", "в бою не больше {limit} эффектов"),
     "many_actions": ("a round holds at most {limit} actions", "в раунде не больше {limit} действий"),
-    "nobody": ("nobody is in the fight", "в бою никого нет"),
     "round_open": ("the round has already begun", "раунд уже начат"),
     "round_closed": ("no round is under way", "раунд ещё не начат"),
     "roll_missing": ("a roll is missing: {name}", "не хватает броска: {name}"),

@@ -12,6 +12,10 @@ from kiosk.rules.errors import RuleError
 Tick = int | Fraction
 
 
+def tick_text(tick: Tick) -> str:
+    return str(tick) if tick.denominator == 1 else f"{round(float(tick), 3):g}"
+
+
 @dataclass(frozen=True, slots=True)
 class Options:
     reroll: bool = False
@@ -47,8 +51,6 @@ class Plan:
 
     actions: tuple[Cost, ...] = ()
     repeating: Cost | None = None
-    since: int = 0
-    """The continuous clock's tick when it was declared."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,7 @@ class Combatant:
     label: str = ""
     size: Size | None = None
     steps: int = 0
+    initiative: int = 0
     ap: int | None = None
     mental: int | None = None
     group: str = ""

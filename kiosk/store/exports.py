@@ -1,0 +1,105 @@
+"""A fight's journal written out: as a fight file, as a log to read, or as CSV."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Any
+
+from kiosk.store.journal import Logged
+from kiosk.store.log_words import WORDS
+
+LANGUAGES = ("en", "ru")
+_SWITCHES = ("ranged", "bonus", "object", "in_turn", "hidden", "surprised", "down", "repeat")
+_OPTIONS = ("reroll", "durations", "recovering", "knockback", "restrained", "mixed", "clock")
+_VALUES = ("rename", "size", "steps", "ap", "mental", "lair", "restrain", "die", "cost", "duration")
+
+
+def fight_file(journal: Iterable[Logged]) -> str:
+    return "".join(json.dumps(entry.command, ensure_ascii=False) + "\n" for entry in journal)
+
+
+def readable_log(journal: Iterable[Logged], language: str = "en") -> str:
+    return "".join(log_line(entry, language) + "\n" for entry in journal)
+
+
+def csv_log(journal: Iterable[Logged], language: str = "en") -> str:
+    """Opens with a byte-order mark, without which Excel garbles Cyrillic."""
+    out = io.StringIO()
+    writer = csv.writer(out, quoting=csv.QUOTE_ALL)
+    writer.writerow(_word("columns", language).split(","))
+    for entry in journal:
+        when = datetime.fromtimestamp(entry.at).isoformat(" ", "seconds")
+        writer.writerow([when, entry.round, entry.now, as_text(entry.who), as_text(describe(entry, language))])
+    return "\ufeff" + out.getvalue()
+
+
+def as_text(cell: str) -> str:
+    """Keeps a spreadsheet from taking the cell for a formula, even if it splits the row at semicolons."""
+    parts = cell.split(";")
+    return ";".join("'" + part if part.lstrip(' "').startswith(tuple("=+-@\t\r＝＋－＠")) else part for part in parts)
+
+
+def log_line(entry: Logged, language: str = "en") -> str:
+    place = f"{entry.round}" + (f" | {entry.now}" if entry.now else "")
+    return f"{place:<10} {describe(entry, language)}"
+
+
+def describe(entry: Logged, language: str = "en") -> str:
+    command = entry.command
+    verb = command["do"]
+    if verb in ("effect", "dispel") and not entry.who:
+        verb += "_all"
+    elif verb == "veil" and command.get("on") is False:
+        verb = "unveil"
+    deed = command.get("label") or _word(command.get("action", "turn"), language)
+    fields = {"label": "", **command, "who": entry.who, "round": entry.round, "deed": deed}
+    text = _word(verb, language).format_map(fields | {"others": ", ".join(entry.others)})
+    if details := ", ".join(_details(entry, language)):
+        text += f" ({details})"
+    text = ". ".join([text, *_results(entry, language)])
+    return f"{text} [{_word('override', language)}]" if command.get("override") else text
+
+
+def _details(entry: Logged, language: str) -> Iterator[str]:
+    command = entry.command
+    if "damage" in command:
+        yield " / ".join(command["damage"]) if isinstance(command["damage"], list) else command["damage"]
+    yield from (f"{step.get('label', '')} {step['cost']}".strip() for step in command.get("actions", ()))
+    for key in _OPTIONS:
+        if key in command:
+            yield f"{key}: {_setting(command[key], language)}"
+    for key in _VALUES:
+        if key in command:
+            yield _word(f"{key}=", language).format(_word(command[key], language) if key == "size" else command[key])
+    if "group" in command:
+        yield _word("group=" if command["group"] else "split", language).format(command["group"])
+    if "rider" in command:
+        yield _word("rider=" if command["rider"] else "dismounted", language).format(*entry.others)
+    if "until" in command:
+        yield _word(f"until_{command.get('edge', 'start')}", language).format(*entry.others)
+    if command.get("pool") == "mental":
+        yield _word("mental", language)
+    yield from (_word(key if command[key] else f"not_{key}", language) for key in _SWITCHES if key in command)
+
+
+def _results(entry: Logged, language: str) -> Iterator[str]:
+    if entry.moved_to is not None:
+        yield _word("moved_to", language).format(entry.moved_to)
+    if entry.delayed:
+        yield _word("delayed", language)
+    if entry.die not in ("", "any"):
+        yield _word("next_die", language).format(entry.die)
+    for tick, name, label in entry.landed:
+        yield _word("landed", language).format(tick, name, label or _word("action", language))
+    if entry.ended:
+        yield _word("ended", language).format(", ".join(entry.ended))
+
+
+def _setting(value: Any, language: str) -> str:
+    return _word("on" if value else "off", language) if isinstance(value, bool) else str(value)
+
+
+def _word(key: str, language: str) -> str:
+    return WORDS.get(key, (key, key))[language == "ru"]
