@@ -25,7 +25,17 @@ class TablePlane:
     homography: Matrix
     """Straightened camera pixels to table millimetres."""
     camera_height_mm: float
-    source: Literal["grid", "target", "figures"] = "figures"
+    source: Literal["grid", "figures"] = "figures"
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """What the camera was told to hold. None where it has no such control."""
+
+    exposure_us: int | None = None
+    gain: float | None = None
+    focus: float | None = None
+    colour_gains: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -35,8 +45,7 @@ class Light:
     white: int = 255
     """The brightest level to project."""
     delay_s: float = 0.3
-    exposure: float | None = None
-    """As the camera's driver counts it. None where the camera offers no control."""
+    exposure: Exposure | None = None
 
 
 @dataclass(frozen=True)
