@@ -23,6 +23,7 @@ class Picture:
         self.taken_at = time.monotonic()
         self.has_full = full is not None
         self._small, self._full = small, full
+        self._sample = full[::8] if small is None and full is not None else small
 
     @staticmethod
     def of(image: Image, small: Image | None = None) -> "Picture":
@@ -39,8 +40,7 @@ class Picture:
 
     def fingerprint(self) -> int:
         """Equal for a repeated frame. Sensor noise makes it differ between real ones."""
-        pixels = self._small if self._full is None else self._full[::8]
-        return 0 if pixels is None else zlib.crc32(np.ascontiguousarray(pixels).data)
+        return 0 if self._sample is None else zlib.crc32(np.ascontiguousarray(self._sample).data)
 
 
 class JpegPicture(Picture):

@@ -15,7 +15,7 @@ CHANNEL_MILLIAMPS = 20
 MOST_LEDS = 1000
 
 # If a frame is ever cut short, WLED takes the next one's pixels for commands; B0 to B7 would change its baud rate.
-_COMMANDS = frozenset(b"AILOlov{\xc9" + bytes(range(0xB0, 0xB8)))
+_COMMANDS = frozenset(b"AILOXlov{\xc9" + bytes(range(0xB0, 0xB8)))
 _HARMLESS = bytes(next(v for v in range(level, -1, -1) if v not in _COMMANDS) for level in range(256))
 
 

@@ -1,0 +1,124 @@
+"""Installs and removes the systemd service that starts the kiosk at boot."""
+
+import getpass
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from importlib import resources
+from pathlib import Path
+from string import Template
+
+from kiosk.errors import KioskError
+
+UNIT = "phasetrack.service"
+UNIT_FOLDER = Path("etc/systemd/system")
+GROUPS = ("video", "render", "input", "dialout")
+SCREEN_PACKAGES = ("libdrm2", "libgbm1", "libegl1", "libgles2", "libgl1", "libgl1-mesa-dri")
+
+Run = Callable[[Sequence[str]], None]
+
+
+class System:
+    """The running system, or with `root`, the files of one that is not running, such as a mounted SD card."""
+
+    def __init__(self, root: Path | None = None, run: Run | None = None, live: bool | None = None) -> None:
+        self._root = (root or Path("/")).resolve()
+        self._live = root is None if live is None else live
+        self._run = run or self._run_command
+        self.unit_path = self._root / UNIT_FOLDER / UNIT
+
+    def install(self, user: str | None) -> str:
+        """Gives the name of the user that the kiosk will run as."""
+        self._require_systemd()
+        user = _ordinary_user(user, must_exist=self._live)
+        if (self._root / UNIT_FOLDER / "display-manager.service").is_symlink() and self._boots_to_desktop():
+            raise KioskError(
+                "this system starts a desktop, which would hold the screen: use Raspberry Pi OS Lite, "
+                "or run `sudo systemctl set-default multi-user.target` first"
+            )
+        if self._live and (self._root / "etc/rpi-issue").exists():
+            self._run(["apt-get", "update"])
+            self._run(["apt-get", "install", "--yes", "--no-install-recommends", "python3-picamera2", *SCREEN_PACKAGES])
+        with tempfile.TemporaryDirectory() as folder:
+            draft = Path(folder, UNIT)
+            draft.write_text(unit_text(user), encoding="utf-8")
+            self._run(["install", "-D", "-m", "644", str(draft), str(self.unit_path)])
+        self._systemctl("enable", UNIT)
+        if self._live:
+            self._systemctl("restart", "--no-block", UNIT)  # it may be about to take this very terminal
+        return user
+
+    def remove(self) -> bool:
+        """Says whether there was a service. Fights, settings and calibration stay."""
+        if not self.unit_path.exists():
+            return False
+        self._require_systemd()
+        self._systemctl("disable", *(["--now"] if self._live else []), UNIT)
+        self._run(["rm", "--", str(self.unit_path)])
+        if self._live:
+            self._systemctl("daemon-reload")
+            self._systemctl("start", "getty@tty1.service")
+        return True
+
+    def _boots_to_desktop(self) -> bool:
+        default = self._root / UNIT_FOLDER / "default.target"
+        return not default.is_symlink() or default.readlink().name == "graphical.target"
+
+    def _require_systemd(self) -> None:
+        if not self._root.is_dir():
+            raise KioskError(f"{self._root}: no such folder")
+        if not shutil.which("systemctl") or (self._live and not (self._root / "run/systemd/system").is_dir()):
+            raise KioskError("the service needs systemd, which is not running here; use `phasetrack run`")
+
+    def _systemctl(self, *words: str) -> None:
+        self._run(["systemctl", "--quiet", *([] if self._live else [f"--root={self._root}"]), *words])
+
+    def _run_command(self, command: Sequence[str]) -> None:
+        sudo = [] if os.access(self._root, os.W_OK) else ["sudo"]
+        if subprocess.run([*sudo, *command], check=False).returncode:
+            raise KioskError(f"`{' '.join([*sudo, *command[:4]])}` failed; put that right, and run this again")
+
+
+def is_running() -> bool:
+    if not Path("/run/systemd/system").is_dir() or not shutil.which("systemctl"):
+        return False
+    return subprocess.run(["systemctl", "--quiet", "is-active", UNIT], check=False).returncode == 0
+
+
+def unit_text(user: str) -> str:
+    environment = ["SDL_VIDEODRIVER=kmsdrm"]
+    if home := os.environ.get("PHASETRACK_HOME"):
+        environment.append(f"PHASETRACK_HOME={Path(home).expanduser().resolve()}")
+    return Template(resources.files(__package__).joinpath(UNIT).read_text(encoding="utf-8")).substitute(
+        user=user,
+        groups=" ".join(GROUPS),
+        environment=" ".join(map(_quoted, environment)),
+        python=_quoted(sys.executable),
+    )
+
+
+def _quoted(word: str) -> str:
+    for special, escaped in (("\\", "\\\\"), ('"', '\\"'), ("%", "%%"), ("\n", "\\n")):
+        word = word.replace(special, escaped)
+    return f'"{word}"'
+
+
+def _ordinary_user(user: str | None, must_exist: bool) -> str:
+    import pwd  # absent on Windows, where the other commands must still load this module
+
+    user = user or os.environ.get("SUDO_USER") or getpass.getuser()
+    if not re.fullmatch(r"[A-Za-z_][\w.-]{0,31}", user, re.ASCII):
+        raise KioskError(f"{user!r} is not a user's name")
+    try:
+        is_root = pwd.getpwnam(user).pw_uid == 0
+    except KeyError:
+        if must_exist:
+            raise KioskError(f"there is no user called {user}") from None
+        is_root = False
+    if is_root:
+        raise KioskError("the kiosk does not run as root: name an ordinary user with --user")
+    return user
