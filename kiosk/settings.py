@@ -1,7 +1,6 @@
 """The settings file: one commented TOML file in the data folder."""
 
 import difflib
-import os
 import re
 import tomllib
 from contextlib import suppress
@@ -13,6 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from kiosk.errors import KioskError
 from kiosk.home import data_home
+from kiosk.store.files import write_atomically
 from kiosk.store.text import read_text
 
 VERSION = 1
@@ -48,24 +48,24 @@ class _Section(BaseModel):
 
 
 class CameraSettings(_Section):
-    source: Annotated[str, BeforeValidator(_as_text)] = Field("auto", min_length=1)
-    max_width: _Number = Field(4096, ge=640, le=8192)
+    source: Annotated[str, BeforeValidator(_as_text)] = Field(default="auto", min_length=1)
+    max_width: _Number = Field(default=4096, ge=640, le=8192)
 
 
 class StripSettings(_Section):
     port: str = ""
-    count: _Number = Field(60, ge=10, le=1000)
+    count: _Number = Field(default=60, ge=10, le=1000)
     reverse: bool = False
     colour_order: Annotated[Literal["rgb", "rbg", "grb", "gbr", "brg", "bgr"], _AnyCase] = "rgb"
-    baud: _Number = Field(115200, ge=9600, le=4_000_000)
-    max_milliamps: _Number = Field(400, ge=50, le=60_000)
+    baud: _Number = Field(default=115200, ge=9600, le=4_000_000)
+    max_milliamps: _Number = Field(default=400, ge=50, le=60_000)
 
 
 class DisplaySettings(_Section):
     window: bool = False
     lane: Annotated[Literal["top", "bottom", "left", "right"], _AnyCase] = "bottom"
     mirror: bool = False
-    turn_timer: _Number = Field(0, ge=0, le=3600)
+    turn_timer: _Number = Field(default=0, ge=0, le=3600)
     language: Annotated[Literal["en", "ru"], _AnyCase] = "en"
 
 
@@ -76,11 +76,11 @@ class PlaySettings(_Section):
 
 class PhoneSettings(_Section):
     access: bool = False
-    port: _Number = Field(8740, ge=1024, le=65535)
+    port: _Number = Field(default=8740, ge=1024, le=65535)
 
 
 class Settings(_Section):
-    version: _Number = Field(VERSION, ge=1)
+    version: _Number = Field(default=VERSION, ge=1)
     camera: CameraSettings = CameraSettings()
     strip: StripSettings = StripSettings()
     display: DisplaySettings = DisplaySettings()
@@ -130,15 +130,7 @@ def _current_text() -> str:
 
 
 def _write(text: str) -> None:
-    path = settings_path()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".draft")
-    with draft.open("w", encoding="utf-8") as file:
-        draft.chmod(0o600)  # a camera's address may hold a password
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    write_atomically(settings_path(), text.encode(), mode=0o600)  # a camera's address may hold a password
 
 
 def _is_toml(text: str) -> bool:

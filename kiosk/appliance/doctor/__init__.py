@@ -1,0 +1,1 @@
+"""`phasetrack doctor`: checks of the rig, and the support bundle. Private."""
