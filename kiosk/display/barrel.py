@@ -1,19 +1,22 @@
 """The action-point barrel: a stave for each combatant, and each action a bar from its start to its landing."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import pygame
 from pygame import Rect, Surface
 
 from kiosk.app.view import View
 from kiosk.display import ink, theme
-from kiosk.display.cells import line_of
+from kiosk.display.cells import Line, line_of
 from kiosk.display.track import line_picture
 from kiosk.display.words import word
-from kiosk.rules.track import Bar, Barrel, Entry, Stave
+from kiosk.rules.track import Bar, Barrel, Landing, Stave
 
 SCALE, STAVE, THINNEST = 28, 36, 27
 """The heights of the scale and of a stave."""
+LONGEST_SUMMARY = 80
 
 
 def height_for(staves: int) -> int:
@@ -21,9 +24,40 @@ def height_for(staves: int) -> int:
 
 
 def under_way(barrel: Barrel) -> list[tuple[Stave, Bar]]:
-    """The actions that will land this round, soonest first."""
-    pending = [(stave, bar) for stave in barrel.staves for bar in stave.bars if bar.lands and not bar.landed]
+    """The actions that land on this tick or later in the round, soonest first."""
+    bars = [(stave, bar) for stave in barrel.staves for bar in stave.bars if bar.lands]
+    pending = [(stave, bar) for stave, bar in bars if not bar.landed or _lands_now(bar, barrel)]
     return sorted(pending, key=lambda pair: pair[1].right)
+
+
+@lru_cache(maxsize=256)
+def landing_picture(landing: Landing, size: float) -> Surface:
+    what = f"{landing.name}: {landing.label}" if landing.label else landing.name
+    parts = [ink.text(landing.tick, size, theme.AMBER), ink.text(what, size, theme.WHITE, 16 * size)]
+    return ink.row(parts, 0.3 * size)
+
+
+def draw_summary(lane: Surface, area: Rect, summary: Sequence[Landing], language: str, unit: float) -> None:
+    """The round's actions as running text, in the largest letters that fit."""
+    for size in (30 * unit, 24 * unit, 19 * unit):
+        parts: Sequence[Surface] = [
+            ink.text(word("summary", language), size, theme.QUIET),
+            *(landing_picture(landing, size) for landing in summary[:LONGEST_SUMMARY]),
+        ]
+        lines = []
+        while parts and (len(lines) + 1) * 1.25 * size <= area.h:
+            lines.append(ink.as_many_as_fit(parts, size, area.w - 6 * size) or parts[:1])
+            parts = parts[len(lines[-1]) :]
+        if not parts:
+            break
+    if left_out := len(summary) + 1 - sum(map(len, lines)):
+        lines[-1] = [*lines[-1], ink.text(word("more", language, left_out), size, theme.QUIET)]
+    for index, line in enumerate(lines):
+        ink.line_up(lane, line, (area.x, area.y + (index + 0.5) * 1.25 * size), size)
+
+
+def _lands_now(bar: Bar, barrel: Barrel) -> bool:
+    return bar.landed and barrel.now is not None and math.isclose(bar.right, barrel.now)
 
 
 def draw_barrel(lane: Surface, area: Rect, barrel: Barrel, view: View, unit: float) -> None:
@@ -33,7 +67,7 @@ def draw_barrel(lane: Surface, area: Rect, barrel: Barrel, view: View, unit: flo
     if left_out:  # those whose turn comes soonest stay
         soonest = sorted(staves, key=lambda pair: (pair[1].status != "acting", pair[0].paid))[:room]
         staves = [pair for pair in staves if pair in soonest]
-    names = [_name(stave, entry, view, unit) for stave, entry in staves]
+    names = [_name(line_of(entry, view), stave.total, stave.pool == "mental", unit) for stave, entry in staves]
     indent = max([name.width for name in names] + [140 * unit]) + 26 * unit
     chart = Rect(area.x + indent, area.y + SCALE * unit, area.w - indent - 16 * unit, area.h - SCALE * unit)
     pitch = min(chart.h / max(1, len(staves)), 1.3 * STAVE * unit)
@@ -46,14 +80,14 @@ def draw_barrel(lane: Surface, area: Rect, barrel: Barrel, view: View, unit: flo
         if entry.status == "acting":
             pygame.draw.rect(lane, theme.ACTING, (*row.topleft, indent - 10 * unit, row.h), border_radius=row.h // 4)
         ink.line_up(lane, [name], (row.x + 8 * unit, row.centery), 0)
-        lane.fill(theme.PANEL, (x_of(stave.left), row.y, chart.right - x_of(stave.left), row.h))
+        lane.fill(theme.FAINT, (x_of(stave.left), row.y, chart.right - x_of(stave.left), row.h))
     _draw_scale(lane, chart, barrel, x_of, unit)
     for _, bar in under_way(barrel):  # a line through every stave shows what lands before what
         lane.fill(theme.AMBER, (x_of(bar.right) - unit, chart.y, max(1, 3 * unit), chart.h))
     for (stave, _), row in zip(staves, rows, strict=True):
         for bar in stave.bars:
             rect = Rect(x_of(bar.left) + unit, row.y, max(2, x_of(bar.right) - x_of(bar.left) - unit), row.h)
-            _draw_bar(lane, rect, bar, unit, view.language)
+            _draw_bar(lane, rect, bar, _lands_now(bar, barrel), unit, view.language)
     if barrel.now is not None:
         lane.fill(theme.ACTING, (x_of(barrel.now) - 2 * unit, chart.y, max(1, 4 * unit), chart.h))
         if view.track.now:
@@ -63,11 +97,12 @@ def draw_barrel(lane: Surface, area: Rect, barrel: Barrel, view: View, unit: flo
         lane.blit(ink.text(word("more", view.language, left_out), 21 * unit, theme.QUIET), area)
 
 
-def _name(stave: Stave, entry: Entry, view: View, unit: float) -> Surface:
-    acting = entry.status == "acting"
-    name = line_picture(line_of(entry, view)._replace(die=""), 190 * unit, unit, acting)
-    colour = theme.NIGHT if acting else theme.MENTAL if stave.pool == "mental" else theme.QUIET
-    return ink.row([name, ink.text(str(stave.total), 21 * unit, colour)], 10 * unit)
+@lru_cache(maxsize=64)
+def _name(line: Line, total: int, mental: bool, unit: float) -> Surface:
+    acting = line.tone == "acting"
+    name = line_picture(line._replace(die=""), 190 * unit, unit, acting)
+    colour = theme.NIGHT if acting else theme.MENTAL if mental else theme.QUIET
+    return ink.row([name, ink.text(str(total), 21 * unit, colour)], 10 * unit)
 
 
 def _draw_scale(lane: Surface, chart: Rect, barrel: Barrel, x_of: Callable[[float], int], unit: float) -> None:
@@ -77,21 +112,26 @@ def _draw_scale(lane: Surface, chart: Rect, barrel: Barrel, x_of: Callable[[floa
         rect = label.get_rect(midbottom=(x_of(mark.at), chart.y - 2 * unit))
         if rect.left >= free_from:
             lane.blit(label, rect)
-            lane.fill(theme.NIGHT, (x_of(mark.at), chart.y, max(1, unit), chart.h))
+            lane.fill(theme.PANEL, (x_of(mark.at), chart.y, max(1, unit), chart.h))
             free_from = rect.right + 12 * unit
 
 
-def _draw_bar(lane: Surface, rect: Rect, bar: Bar, unit: float, language: str) -> None:
+@lru_cache(maxsize=64)
+def _landing_flag(tick: str, height: int, unit: float) -> Surface:
+    return ink.pill(ink.text(tick, 22 * unit, theme.NIGHT), theme.AMBER, height=height)
+
+
+def _draw_bar(lane: Surface, rect: Rect, bar: Bar, lands_now: bool, unit: float, language: str) -> None:
     """Bright while under way, dull once landed. A mental action has a round start, a physical one a square start."""
     mental = bar.pool == "mental"
     fill = theme.RULE if bar.landed else theme.MENTAL if mental else theme.WHITE
-    colour = theme.WHITE if bar.landed else theme.NIGHT
+    fill, colour = (theme.ACTING, theme.NIGHT) if lands_now else (fill, theme.WHITE if bar.landed else theme.NIGHT)
     start, end = rect.h // 2 if mental else 0, round(6 * unit) if bar.lands else 0
     pygame.draw.rect(lane, fill, rect, 0, 0, start, end, start, end)
     ending = bar.lands or (word("runs-on", language, bar.shortfall) if bar.shortfall else "…")
     tick = ink.text(ending, 22 * unit, colour)
     if not bar.landed:
-        tick = ink.pill(ink.text(ending, 22 * unit, theme.NIGHT), theme.AMBER, height=rect.h)
+        tick = _landing_flag(ending, rect.h, unit)
     room = rect.w - 12 * unit
     if tick.width <= rect.w:
         lane.blit(tick, tick.get_rect(midright=(rect.right - (6 * unit if bar.landed else 0), rect.centery)))

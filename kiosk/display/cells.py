@@ -1,13 +1,12 @@
-"""The track as a row of cells, each a phase, an initiative count or a tick, with those who are in it."""
+"""The track as a row of cells, each a phase or an initiative count, with those who are in it."""
 
-from itertools import groupby
 from typing import Literal, NamedTuple
 
 from kiosk.app.phrases import say
 from kiosk.app.view import Mark, View
 from kiosk.display.theme import Colour
 from kiosk.display.words import word
-from kiosk.rules.track import Entry, Track
+from kiosk.rules.track import Entry
 
 Tone = Literal["plain", "acting", "done", "doubtful"]
 When = Literal["past", "now", "next", "later", "aside"]
@@ -39,7 +38,7 @@ def cells_of(view: View) -> list[Cell]:
         return _proposal(view)
     track = view.track
     if not track.slots:
-        return _summary(track)
+        return []
     cells = []
     for slot in track.slots:
         entries = [entry for id in slot.ids if (entry := track.entry(id))]
@@ -104,13 +103,6 @@ def _proposal(view: View) -> list[Cell]:
 def _held(entry: Entry) -> int | None:
     """A roll already in the fight's log, or a counter that stands from round to round."""
     return entry.rolled if entry.rolled is not None or entry.die else entry.counter
-
-
-def _summary(track: Track) -> list[Cell]:
-    return [
-        Cell(tick, "later", tuple(Line(f"{landing.name}: {landing.label}") for landing in landings))
-        for tick, landings in groupby(track.summary, lambda landing: landing.tick)
-    ]
 
 
 def _colour(mark: Mark | None) -> Colour | None:

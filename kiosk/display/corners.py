@@ -26,7 +26,7 @@ SETTLE_S = 1.2
 _ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 _HINTS = (
     ("1–4", "corners.corner"),
-    ("key.arrows", "corners.move"),
+    ("key.arrows", "do.move"),
     ("Enter", "corners.save"),
     ("R", "corners.retake"),
     ("Esc", "corners.cancel"),

@@ -32,7 +32,8 @@ def _font(size: int) -> pygame.Font:
 @lru_cache(maxsize=512)
 def text(words: str, size: float, colour: Colour, widest: float | None = None) -> Surface:
     """One line, cut short with an ellipsis if it is wider than `widest`."""
-    font = _font(round(size))
+    finer = 2 if size < 40 else 1  # small letters are spaced unevenly unless drawn larger and shrunk
+    font, widest = _font(round(finer * size)), widest and finer * widest
     words = "".join(letter if letter.isprintable() else " " for letter in words[:_LONGEST_TEXT])
     if widest is not None and (width := font.size(words)[0]) > widest:
         keep = min(len(words) - 1, int(len(words) * widest / width) + 3)
@@ -40,8 +41,9 @@ def text(words: str, size: float, colour: Colour, widest: float | None = None) -
             keep -= 1
         words = words[: max(keep, 1)].rstrip() + "…"
     if font.size(words)[0] == 0:
-        return Surface((0, font.get_height()), pygame.SRCALPHA)
-    return font.render(words, True, colour)
+        return Surface((0, font.get_height() // finer), pygame.SRCALPHA)
+    line = font.render(words, True, colour)
+    return line if finer == 1 else pygame.transform.smoothscale(line, (-(-line.width // 2), -(-line.height // 2)))
 
 
 def squeezed(words: str, size: float, colour: Colour, widest: float) -> Surface:

@@ -14,7 +14,7 @@ from kiosk.display.footer import draw_footer, key_cap
 from kiosk.display.marks import value_of
 from kiosk.display.track import draw_cells
 from kiosk.display.words import word
-from kiosk.rules.track import EffectShown
+from kiosk.rules.track import EffectShown, Landing
 
 MARGIN, HEADER, BODY, ASIDE, FOOTER = 16, 54, 138, 36, 34
 TALLEST_BODY = {False: 330, True: 200}
@@ -46,10 +46,12 @@ def draw_lane(lane: Surface, view: View, unit: float, seconds_left: int | None) 
         barrel.draw_barrel(lane, body, view.track.barrel, view, unit)
     elif cells := cells_of(view):
         draw_cells(lane, body, cells, unit, view.language)
+    elif view.track.summary:
+        barrel.draw_summary(lane, body, view.track.summary, view.language, unit)
     elif view.track.veiled:
         note = ink.text(word("veiled", view.language), 30 * unit, theme.QUIET, body.w)
         lane.blit(note, note.get_rect(center=body.center))
-    ink.line_up(lane, ink.as_many_as_fit(list(_asides(view, unit)), 14 * unit, aside.w), aside.midleft, 14 * unit)
+    ink.line_up(lane, ink.as_many_as_fit(list(_asides(view, unit)), 24 * unit, aside.w), aside.midleft, 24 * unit)
 
 
 def _draw_header(lane: Surface, area: Rect, view: View, unit: float, seconds_left: int | None) -> bool:
@@ -128,9 +130,7 @@ def _asides(view: View, unit: float) -> Iterator[Surface]:
         yield plain(word("landing", language))
         for stave, bar in pending[:6]:
             name = entry.name if (entry := track.entry(stave.id)) else ""
-            yield ink.row([plain(bar.lands, theme.AMBER), plain(f"{name}: {bar.label}", theme.WHITE)], 7 * unit)
-    if track.summary and not track.barrel and view.stage != "counters":
-        yield plain(word("summary", language))
+            yield barrel.landing_picture(Landing(bar.lands, name, bar.label), 23 * unit)
     bearers: dict[EffectShown, list[str]] = {effect: [] for effect in track.effects}
     for entry in track.entries:
         for effect in entry.effects:

@@ -42,7 +42,7 @@ class Spot(NamedTuple):
 
 def place(view: View, seat: Seat, mapping: Calibration) -> list[Spot]:
     spots = []
-    step = max(1, round(2 * seat.unit))  # few sizes of ring, so that they stay cached
+    step = max(1, round(3 * seat.unit))  # few sizes of ring, so that they stay cached
     for mark in view.marks:
         if mark.box is not None:
             x, y, radius = _footprint(mark.box, mark.kind, mapping)
@@ -150,9 +150,9 @@ def _beside(spot: Spot, tag: Surface, unit: float, free: Rect, taken: Sequence[R
 
 def _places(spot: Spot, tag: Surface, unit: float) -> Iterator[Rect]:
     for extra in (0, tag.height):
-        reach = spot.radius + (REACH["doubtful"] + 1) * unit + extra
+        reach = spot.radius + (30 if spot.mark.role == "acting" else REACH["doubtful"] + 2) * unit + extra
         for bearing in _BEARINGS:
             dx, dy = math.cos(bearing), math.sin(bearing)
-            x = spot.x + dx * reach + np.sign(round(dx, 3)) * tag.width / 2
-            y = spot.y + dy * reach + np.sign(round(dy, 3)) * tag.height / 2
+            x = spot.x + dx * reach + round(dx) * tag.width / 2
+            y = spot.y + dy * reach + round(dy) * tag.height / 2
             yield tag.get_rect(center=(round(x), round(y)))

@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 
 import pygame
-from pygame import Rect, Surface
+from pygame import Rect
 
 from calibration.geometry import as_matrix, rescaling
 from calibration.model import Calibration
@@ -29,7 +29,6 @@ class Display:
         self._drawn: tuple[object, ...] = ()
         self._backdrop: Array | None = None
         self._mapping: Calibration | None = None
-        self._lane = Surface((0, 0), depth=32)
 
     def intents(self, window: Window | None = None) -> list[Intent]:
         """What the GM has pressed and clicked. Given another window, only its keys."""
@@ -81,17 +80,13 @@ class Display:
             screen.fill((seat.white,) * 3, seat.on_screen(free))
         else:
             self._mapping = self._paint_monitor(view, seat, free)
-        spots = []
         if self._mapping:
-            spots = marks.place(view, seat, self._mapping)
             marks.draw_zones(view, seat, self._mapping)
-            marks.draw_marks(view, seat, spots, free, mirrored)
-
-        if self._lane.get_size() != strip.size:
-            self._lane = Surface(strip.size, depth=32)
-        lane.draw_lane(self._lane, view, seat.unit, seconds_left)
-        for each in seats:
-            each.draw(self._lane, strip)
+        painted = seat.paint(strip, lambda surface: lane.draw_lane(surface, view, seat.unit, seconds_left))
+        if mirrored:
+            screen.blit(pygame.transform.flip(painted, True, True), lanes[1])
+        spots = marks.place(view, seat, self._mapping) if self._mapping else []
+        marks.draw_marks(view, seat, spots, free, mirrored)
         if calibration:
             marks.draw_patches(seat, spots, lanes)
         if view.qr:

@@ -1,7 +1,9 @@
 """The screen as someone at one of its edges sees it: that edge is the bottom, and all that is drawn faces it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import pygame
 from pygame import Rect, Surface
@@ -51,12 +53,30 @@ class Seat:
         return rect
 
     def draw(self, picture: Surface, place: Rect) -> None:
-        if self.edge != "bottom":
-            picture = pygame.transform.rotate(picture, _TURNS[self.edge])
-        if self.white < 255:
-            picture = picture.copy()
-            picture.fill((self.white,) * 3, special_flags=pygame.BLEND_RGB_MULT)
-        self.screen.blit(picture, self.on_screen(place))
+        """For a picture that never changes: its turned and dimmed copy is kept."""
+        self.screen.blit(_prepared(picture, self.edge, self.white), self.on_screen(place))
+
+    def paint(self, place: Rect, painter: Callable[[Surface], None]) -> Surface:
+        """Lets `painter` fill a part of the screen, upright, and gives that part."""
+        part = self.screen.subsurface(self.on_screen(place))
+        upright = part if self.edge == "bottom" else Surface(place.size, 0, self.screen)
+        painter(upright)
+        _dim(upright, self.white)
+        if upright is not part:
+            part.blit(pygame.transform.rotate(upright, _TURNS[self.edge]))
+        return part
 
     def centre(self, picture: Surface, at: tuple[float, float]) -> None:
         self.draw(picture, picture.get_rect(center=(round(at[0]), round(at[1]))))
+
+
+@lru_cache(maxsize=128)
+def _prepared(picture: Surface, edge: Edge, white: int) -> Surface:
+    prepared = pygame.transform.rotate(picture, _TURNS[edge])
+    _dim(prepared, white)
+    return prepared
+
+
+def _dim(surface: Surface, white: int) -> None:
+    if white < 255:
+        surface.fill((white,) * 3, special_flags=pygame.BLEND_RGB_MULT)
