@@ -63,7 +63,7 @@ def _encoding(data: bytes) -> str:
         if data.startswith(mark):
             return encoding
     head = data[:4096]
-    if b"\0" in head:  # UTF-16 with no mark: the zeros are the high bytes of spaces, digits and Latin letters
+    if head.count(0) > len(head) / 50:  # UTF-16 with no mark: spaces, digits and Latin letters have a zero byte
         return "utf-16-le" if head[1::2].count(0) >= head[0::2].count(0) else "utf-16-be"
     try:
         data.decode("utf-8")
