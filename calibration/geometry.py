@@ -27,7 +27,8 @@ def rescaling(old: Size, new: Size) -> Array:
 
 def corners_of(size: Size) -> Array:
     """Clockwise from the top left."""
-    return np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float) * (np.array(size) - 1)
+    right, bottom = size[0] - 1, size[1] - 1
+    return np.array([[0, 0], [right, 0], [right, bottom], [0, bottom]], float)
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def _lines(grey: Array) -> Array:
     ground = cv2.medianBlur(grey, 9).astype(np.float32)
     thin = (ground - grey) / (ground + 20)
     limit = float(np.clip(np.quantile(np.abs(thin[::3, ::3]), 0.95), 0.01, 0.5))
-    return cv2.GaussianBlur(np.clip(thin, -limit, limit), (0, 0), 1.0)
+    return np.asarray(cv2.GaussianBlur(np.clip(thin, -limit, limit), (0, 0), 1.0))
 
 
 def _lattice(lines: Array, share: float) -> tuple[Array, Array] | None:
@@ -54,8 +54,7 @@ def _lattice(lines: Array, share: float) -> tuple[Array, Array] | None:
     patch = lines[height // 2 - half : height // 2 + half, width // 2 - half : width // 2 + half]
     side = cv2.getOptimalDFTSize(3 * half)
     power = np.abs(np.fft.rfft2(patch - patch.mean(), (side, side))) ** 2
-    likeness = np.fft.fftshift(np.fft.irfft2(power, (side, side))).astype(np.float32)
-    likeness = cv2.GaussianBlur(likeness, (0, 0), 1.5)
+    likeness = cv2.GaussianBlur(np.fft.fftshift(np.fft.irfft2(power, (side, side))).astype(np.float32), (0, 0), 1.5)
     xx, yy, xy = (cv2.Sobel(likeness, cv2.CV_32F, *order) for order in ((2, 0), (0, 2), (1, 1)))
     peaked = -(xx + yy) / 2 - np.hypot((xx - yy) / 2, xy)  # the lesser curvature: high at a peak, low on a ridge
     ys, xs = np.nonzero((peaked == cv2.dilate(peaked, np.ones((9, 9), np.uint8))) & (peaked > 0))

@@ -99,7 +99,8 @@ def shrunk(image: Array, widest: int) -> Array:
 def _thumbnail(frame: Array) -> Array:
     step = max(1, frame.shape[1] // 480)
     sparse = np.ascontiguousarray(frame[::step, ::step])
-    return cv2.blur(np.maximum(np.maximum(sparse[..., 0], sparse[..., 1]), sparse[..., 2]), (3, 3))
+    brightest = np.maximum(np.maximum(sparse[..., 0], sparse[..., 1]), sparse[..., 2])
+    return np.asarray(cv2.blur(brightest, (3, 3)))
 
 
 def _changed_share(one: Array, other: Array) -> float:

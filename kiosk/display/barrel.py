@@ -44,7 +44,7 @@ def draw_summary(lane: Surface, area: Rect, summary: Sequence[Landing], language
             ink.text(word("summary", language), size, theme.QUIET),
             *(landing_picture(landing, size) for landing in summary[:LONGEST_SUMMARY]),
         ]
-        lines = []
+        lines: list[Sequence[Surface]] = []
         while parts and (len(lines) + 1) * 1.25 * size <= area.h:
             lines.append(ink.as_many_as_fit(parts, size, area.w - 6 * size) or parts[:1])
             parts = parts[len(lines[-1]) :]

@@ -13,6 +13,7 @@ Icon = Literal["hourglass", "tick", "play", "cross", "warning", "pushed", "dot"]
 
 _DEFAULT_FONT_SHRINK = 0.6875  # pygame draws its own font, FreeSans Bold, that much smaller than asked
 _LONGEST_TEXT = 300
+_STAND_INS = str.maketrans("→‑", "»-")  # for signs that the font lacks
 _OUTLINES: dict[Icon, tuple[tuple[tuple[float, float], ...], ...]] = {
     "hourglass": (((2, 0), (8, 0), (8, 2), (5.7, 5), (8, 8), (8, 10), (2, 10), (2, 8), (4.3, 5), (2, 2)),),
     "tick": (((0, 5.6), (1.5, 4.1), (3.7, 6.3), (8.5, 1.2), (10, 2.7), (3.7, 9.3)),),
@@ -34,7 +35,7 @@ def text(words: str, size: float, colour: Colour, widest: float | None = None) -
     """One line, cut short with an ellipsis if it is wider than `widest`."""
     finer = 2 if size < 40 else 1  # small letters are spaced unevenly unless drawn larger and shrunk
     font, widest = _font(round(finer * size)), widest and finer * widest
-    words = "".join(letter if letter.isprintable() else " " for letter in words[:_LONGEST_TEXT])
+    words = "".join(letter if letter.isprintable() else " " for letter in words[:_LONGEST_TEXT].translate(_STAND_INS))
     if widest is not None and (width := font.size(words)[0]) > widest:
         keep = min(len(words) - 1, int(len(words) * widest / width) + 3)
         while keep > 1 and font.size(words[:keep].rstrip() + "…")[0] > widest:

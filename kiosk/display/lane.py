@@ -122,7 +122,9 @@ def _asides(view: View, unit: float) -> Iterator[Surface]:
     def plain(words: str, colour: theme.Colour = theme.QUIET) -> Surface:
         return ink.text(words, 23 * unit, colour, 900 * unit)
 
-    for mark in sorted(view.marks, key=lambda mark: mark.id != view.selected):
+    for mark in view.marks:
+        if mark.id == view.selected and mark.doubt and view.stage == "counters" and view.menu is None:
+            continue  # the prompt speaks of it
         if (remark := mark.doubt or mark.hint) and mark.role not in ("ignored", "other", "done"):
             words = f"{say(mark.label, language)}, {value_of(mark)} — {say(remark, language)}"
             yield plain(words, theme.AMBER if mark.doubt else theme.QUIET)

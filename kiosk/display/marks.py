@@ -34,6 +34,7 @@ class Spot(NamedTuple):
     x: float
     y: float
     radius: int
+    mini: tuple[float, float] | None
 
     def square(self, beyond: float = 0.0) -> Rect:
         reach = self.radius + beyond
@@ -48,8 +49,15 @@ def place(view: View, seat: Seat, mapping: Calibration) -> list[Spot]:
             x, y, radius = _footprint(mark.box, mark.kind, mapping)
             if seat.screen.get_rect().inflate(2 * radius, 2 * radius).collidepoint(x, y):
                 radius = min(max(radius, 12 * seat.unit), 300 * seat.unit)
-                spots.append(Spot(mark, *seat.sees(x, y), step * math.ceil(radius / step)))
+                mini = mark.mini and seat.sees(*_projected(CameraPoint(*mark.mini), mapping))
+                spots.append(Spot(mark, *seat.sees(x, y), step * math.ceil(radius / step), mini))
     return spots
+
+
+@lru_cache(maxsize=512)
+def _projected(point: CameraPoint, mapping: Calibration) -> tuple[float, float]:
+    x, y = np.clip(np.nan_to_num(mapping.to_projector(point)), -1e6, 1e6).tolist()
+    return x, y
 
 
 @lru_cache(maxsize=512)
@@ -80,7 +88,8 @@ def draw_marks(view: View, seat: Seat, spots: Sequence[Spot], free: Rect, mirror
     for spot in sorted(spots, key=lambda spot: spot.mark.role != "acting"):
         if style := _style(spot.mark):
             seat.centre(ring(style, spot.radius, unit), (spot.x, spot.y))
-    taken = [spot.square(4 * unit) for spot in spots]
+    taken = [spot.square(10 * unit) for spot in spots]
+    taken += [spot.square().move_to(center=spot.mini) for spot in spots if spot.mini]
     for spot in sorted(spots, key=lambda spot: spot.mark.id):
         if spot.mark.id == view.selected:
             seat.centre(ring("selected", spot.radius, unit), (spot.x, spot.y))
@@ -136,7 +145,7 @@ def _tag_picture(value: str, caption: str, style: Style | None, unit: float) -> 
 
 
 def _beside(spot: Spot, tag: Surface, unit: float, free: Rect, taken: Sequence[Rect]) -> Rect:
-    """The first place round the ring that is clear of other dice and tags, or else the least crowded."""
+    """The first place round the ring that is clear of dice, minis and tags, or else the least crowded."""
     best, least = Rect(0, 0, 0, 0), math.inf
     for rect in _places(spot, tag, unit):
         rect = rect.clamp(free)

@@ -33,8 +33,14 @@ _COLUMNS = {"help.keyboard": 570, "help.numpad": 780, "help.clicker": 910}
 _HELP_SIZE, _ROW = (1050, 620), 44
 
 
+def panel_of(view: View, room: tuple[int, int], unit: float) -> Surface | None:
+    if view.qr:
+        return _pairing_panel(view.qr, view.phone_access, view.language, room, unit)
+    return _help_panel(view.language, room, unit) if view.show_help else None
+
+
 @lru_cache(maxsize=2)
-def help_panel(language: str, room: tuple[int, int], unit: float) -> Surface:
+def _help_panel(language: str, room: tuple[int, int], unit: float) -> Surface:
     unit = min(1.15 * unit, 0.97 * room[0] / _HELP_SIZE[0], 0.97 * room[1] / _HELP_SIZE[1])
     panel = _panel(_HELP_SIZE[0] * unit, _HELP_SIZE[1] * unit, unit)
     for heading, x in _COLUMNS.items():
@@ -51,7 +57,7 @@ def help_panel(language: str, room: tuple[int, int], unit: float) -> Surface:
 
 
 @lru_cache(maxsize=1)
-def pairing_panel(address: str, phone_access: bool, language: str, room: tuple[int, int], unit: float) -> Surface:
+def _pairing_panel(address: str, phone_access: bool, language: str, room: tuple[int, int], unit: float) -> Surface:
     modules = np.array([list(row) for row in segno.make(address, error="m", micro=False).matrix_iter()], np.uint8)
     scale = max(1, int(min(min(room) - 110 * unit, 620 * unit) / len(modules)))
     code = surface_of(np.kron(255 - 255 * modules, np.ones((scale, scale), np.uint8)))

@@ -62,7 +62,7 @@ def _flatten(layers: list[tuple[Colour, Array]]) -> Surface:
     pixels = np.empty((*outline.shape, 4), np.float32)
     pixels[..., :3], pixels[..., 3] = ground[::-1], 255 * outline
     for colour, cover in over:
-        pixels[..., :3] += (np.float32(colour[::-1]) - pixels[..., :3]) * cover[..., None]
+        pixels[..., :3] += (np.array(colour[::-1], np.float32) - pixels[..., :3]) * cover[..., None]
         pixels[..., 3] = np.maximum(pixels[..., 3], 255 * cover)
     quarter = pixels.astype(np.uint8).view(np.uint32)[..., 0]
     whole = np.pad(quarter, (len(quarter), 0), "symmetric")

@@ -25,7 +25,7 @@ class Display:
     def __init__(self, window: Window, look: Look | None = None) -> None:
         self.window, self.look = window, look or Look()
         self.lanes: list[tuple[int, int, int, int]] = []
-        """Where the last picture has its lanes, in pixels of the screen."""
+        """Where the last picture has its lanes and any panel over the map, in pixels of the screen."""
         self._drawn: tuple[object, ...] = ()
         self._backdrop: Array | None = None
         self._mapping: Calibration | None = None
@@ -73,7 +73,6 @@ class Display:
         free = Rect(0, thickness * mirrored, bounds.w, bounds.h - thickness * (1 + mirrored))
         seats = [seat, seat.opposite] if mirrored else [seat]
         lanes = [each.on_screen(strip) for each in seats]
-        self.lanes = [(rect.x, rect.y, rect.w, rect.h) for rect in lanes]
 
         if calibration:
             self._mapping = calibration.resized(view.camera_size, screen.get_size())
@@ -89,11 +88,10 @@ class Display:
         marks.draw_marks(view, seat, spots, free, mirrored)
         if calibration:
             marks.draw_patches(seat, spots, lanes)
-        if view.qr:
-            code = panels.pairing_panel(view.qr, view.phone_access, view.language, free.size, seat.unit)
-            seat.centre(code, free.center)
-        elif view.show_help:
-            seat.centre(panels.help_panel(view.language, free.size, seat.unit), free.center)
+        if panel := panels.panel_of(view, free.size, seat.unit):
+            seat.centre(panel, free.center)
+            lanes.append(seat.on_screen(panel.get_rect(center=free.center)))
+        self.lanes = [(rect.x, rect.y, rect.w, rect.h) for rect in lanes]
 
     def _paint_monitor(self, view: View, seat: Seat, free: Rect) -> Calibration | None:
         """Gives the way from the camera's pixels to the screen's, if there is a picture."""

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
 import cv2
@@ -44,7 +43,7 @@ def has_screen() -> bool:
 
 def _start_video() -> str:
     desktop = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    if sys.platform == "linux" and not desktop and any(Path("/dev/dri").glob("card*")):
+    if sys.platform == "linux" and not desktop:
         os.environ.setdefault("SDL_VIDEODRIVER", "kmsdrm")  # or SDL may silently draw off screen
     os.environ.setdefault("SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS", "0")  # the GM may use the laptop's own screen
     pygame.display.init()
@@ -135,7 +134,7 @@ class Window:
         if surface.get_bitsize() != 32 or surface.get_masks()[:3] != (0xFF0000, 0xFF00, 0xFF):
             return np.ascontiguousarray(pygame.surfarray.array3d(surface).swapaxes(0, 1)[..., ::-1])
         rows = np.frombuffer(surface.get_buffer(), np.uint8).reshape(height, -1, 4)  # type: ignore[call-overload]
-        return cv2.cvtColor(rows[:, :width], cv2.COLOR_BGRA2BGR)
+        return np.asarray(cv2.cvtColor(rows[:, :width], cv2.COLOR_BGRA2BGR))
 
     def key_events(self) -> list[pygame.Event]:
         """Key presses, and the request to close, since the last call."""

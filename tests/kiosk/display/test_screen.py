@@ -9,6 +9,7 @@ import pytest
 
 from calibration.model import Light
 from kiosk.app.intents import Click, Next
+from kiosk.app.phrases import PHRASES
 from kiosk.app.view import Health, Notice, Question
 from kiosk.display import theme
 from kiosk.display.cells import cells_of
@@ -136,7 +137,7 @@ def test_both_languages_take_the_same_arguments_and_the_font_has_their_letters()
     pygame.font.init()
     font = pygame.Font(None, 30)
     missing = font.metrics("\u4e2d")
-    for english, russian in WORDS.values():
+    for english, russian in (WORDS | PHRASES).values():
         fields = [
             {field for _, field, _, _ in string.Formatter().parse(words) if field} for words in (english, russian)
         ]

@@ -30,7 +30,6 @@ def test_with_no_desktop_it_asks_for_kmsdrm(monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(module.sys, "platform", "linux")
-    monkeypatch.setattr(module.Path, "glob", lambda *_: iter(["/dev/dri/card1"]))
     monkeypatch.setattr(pygame.display, "init", lambda: None)
     monkeypatch.setattr(pygame.display, "get_driver", lambda: module.os.environ["SDL_VIDEODRIVER"])
     assert has_screen()
