@@ -27,6 +27,7 @@ class Die:
     presence: Presence = "seen"
     left_at: float = 0.0
     """When it was last in sight, unless it is `seen`."""
+    lifted_at: float = 0.0
     dark: bool = False
     """It glares, and is to be tried without its patch of light."""
     beside: Beside = field(default=Beside(()), compare=False)

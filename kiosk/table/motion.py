@@ -24,6 +24,11 @@ def grow(mask: Array, radius: int) -> Array:
     return grown
 
 
+def label(mask: Array) -> Array:
+    """Numbers the connected patches from 1."""
+    return cv2.connectedComponents(mask.view(np.uint8))[1]
+
+
 class Motion:
     """Works in cells: the pixels of the small picture, each `cell` camera pixels wide."""
 
@@ -33,7 +38,7 @@ class Motion:
         self.picture = picture
         self.reference = picture.copy()
         """Each cell as it was when last read."""
-        shape = picture.shape[:2]
+        shape: tuple[int, ...] = picture.shape[:2]
         self.moved_at = np.full(shape, NEVER)
         self.relit_until = np.full(shape, NEVER)
         """Until when the kiosk's own light may still be changing in the camera's eyes."""
@@ -88,7 +93,7 @@ class Motion:
         self._touched &= ~still | self.changed | ~steady
         due: Array = self.changed & still
         if due.any() and not still.all():
-            _, labels = cv2.connectedComponents(self.changed.view(np.uint8))
+            labels = label(self.changed)
             restless = np.zeros(labels.max() + 1, bool)
             restless[labels[~still]] = True
             due &= ~restless[labels] | (self.moved_at <= now - PATIENCE_S)

@@ -37,7 +37,7 @@ def learn(habit: Habit | None, die: Die) -> Habit:
     colours, minis = (habit.colours, habit.minis) if habit else ((), ())
     if all(colour_gap(colour, die.reading.colour) > 8 for colour in colours):
         colours = (die.reading.colour, *colours)
-    minis = (die.beside.mini, *minis) if die.beside.mini else minis
+    minis = (die.beside.mini, *minis) if die.beside.mini and all(die.beside.mini is not m for m in minis) else minis
     return Habit(die.reading.box, colours[: 2 * REMEMBERED], minis[:REMEMBERED])
 
 

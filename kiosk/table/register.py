@@ -4,18 +4,18 @@ import itertools
 from dataclasses import replace
 
 import cv2
-import numpy as np
 
 from kiosk.table import looks
 from kiosk.table.dice import CARRY_S, Die, Followed, Presence, carried_to, gap, pair_up, same_face
-from kiosk.table.motion import Motion, Trail
+from kiosk.table.motion import Motion, Trail, label
 from kiosk.table.surface import Surface
 from vision.reading import Array, Box, Reading
 
 LIFT_CALM_S = 0.4
 """How long after the hand has come to rest a die that it took counts as lifted."""
 LIFT_LIMIT_S = 8.0
-FORGET_COVERED_S = 900.0
+FORGET_S = 300.0
+"""Longer than a turn, during which a lifted counter still means that the turn has started."""
 DARK_LIMIT_S = 3.0
 MAX_DICE = 400
 
@@ -73,15 +73,15 @@ class Register:
             die = followed.die
             if die.presence == "seen":
                 self._manage_glare(followed)
-            elif moved := carried_to(followed, self.followed):
+            elif now - die.left_at < CARRY_S and (moved := carried_to(followed, self.followed)):
                 self._merge(followed, moved)
             elif die.presence == "covered" and self.at_rest(followed.box) and self._is_bare(followed):
                 followed.die = replace(die, presence="gone")
             elif die.presence == "gone":
                 calm = followed.trail is None or now - followed.trail.last_moved >= LIFT_CALM_S
                 if calm or now - die.left_at > LIFT_LIMIT_S:
-                    followed.die, followed.trail = replace(die, presence="lifted"), None
-            elif now - die.left_at > (FORGET_COVERED_S if die.presence == "covered" else 2 * CARRY_S):
+                    followed.die, followed.trail = replace(die, presence="lifted", lifted_at=now, closeup=None), None
+            elif now - die.left_at > FORGET_S:
                 self.followed.remove(followed)
         self.surface.learn([each.box for each in self.followed if each.die.presence in ("seen", "covered")])
 
@@ -105,7 +105,7 @@ class Register:
                 followed.trail = None
         trails = [each.trail for each in self.followed if each.trail]
         if trails and motion.waiting.any():
-            _, labels = cv2.connectedComponents(motion.waiting.view(np.uint8))
+            labels = label(motion.waiting)
             for trail in trails:
                 trail.follow(motion, labels)
 

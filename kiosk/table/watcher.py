@@ -2,13 +2,15 @@
 
 import itertools
 import statistics
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol
 
 import cv2
 import numpy as np
 
 from calibration.model import Calibration
+from calibration.rig import shrunk
 from hardware.camera import Camera, Frame
 from hardware.errors import HardwareError
 from kiosk.table import looks
@@ -19,6 +21,7 @@ from kiosk.table.surface import find_shift, warped
 from vision.reading import Array, Box, Reading, Viewpoint
 
 LATE_MARGIN_S = 0.2
+BACKDROP_WIDTH = 2400
 Rectangle = tuple[int, int, int, int]
 
 
@@ -38,7 +41,16 @@ class Table:
     """The 2 x 3 matrix by which the whole view has moved since the watcher started, in camera pixels."""
 
     def die(self, id: int | None) -> Die | None:
-        return next((die for die in self.dice if die.id == id), None)
+        return self._by_id.get(id)
+
+    def unseen(self, since: float) -> "Table":
+        """With the camera out, every die is as good as hidden."""
+        dice = (replace(die, presence="covered", left_at=since) if die.presence == "seen" else die for die in self.dice)
+        return replace(self, dice=tuple(dice))
+
+    @cached_property
+    def _by_id(self) -> dict[int | None, Die]:
+        return {die.id: die for die in self.dice}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +69,8 @@ class Watcher:
     def __init__(self, camera: Camera, reader: DiceReader) -> None:
         self.table = Table()
         self.projection: Projection | None = None
+        self.backdrop: Array | None = None
+        """With no projector, the picture for the monitor: small while things move, and sharp once they rest."""
         self._camera, self._reader = camera, reader
         self._serials = itertools.count(1)
         self._register: Register | None = None
@@ -66,6 +80,7 @@ class Watcher:
         self._viewpoint: Viewpoint | None = None
         self._shift = np.eye(3)
         self._taken_at = 0.0
+        self._sharp = False
 
     def step(self, timeout: float = 0.0) -> bool:
         """Takes the next frame, if there is one. Gives whether `table` has changed."""
@@ -79,16 +94,40 @@ class Watcher:
         if self._register is None or frame.full_size != self.table.size:
             motion = Motion(small, frame.full_size[0] / small.shape[1], frame.taken_at)
             self._register, self._noted, self._lookup = Register(motion, self._serials), None, None
+            self._sharp = False
         register = self._register
         self._note_projection(register.motion, frame)
         due = register.motion.see(small, frame.taken_at, self._die_px(register) or frame.full_size[0] / 40)
+        if self.backdrop is None and self.projection is None:
+            self.backdrop = frame.image
         if due.any() and register.motion.changed.mean() > 0.03 and self._follow_shift(register):
             due = np.zeros_like(due)
         self._read(register, frame, due)
         register.review()
+        self._refresh_backdrop(register.motion, frame)
         dice = tuple(each.die for each in register.followed)
         before, self.table = self.table, Table(dice, frame.full_size, tuple(self._shift[:2].ravel().tolist()))
         return self.table != before
+
+    def pause(self, until: float) -> None:
+        """Skips the frames taken before then."""
+        self._taken_at = max(self._taken_at, until)
+
+    def _capture(self, frame: Frame) -> Array | None:
+        """The preview's picture in full. On a failure the camera's health says why, and the next frame tries again."""
+        try:
+            full = self._camera.capture(frame.taken_at - 1e-6, timeout=2.0)
+        except HardwareError:
+            return None
+        return full.image if full.full_size == frame.full_size else None
+
+    def _refresh_backdrop(self, motion: Motion, frame: Frame) -> None:
+        if self.projection is not None:
+            self.backdrop, self._sharp = None, False
+        elif motion.moving.any():
+            self.backdrop, self._sharp = frame.image, False
+        elif not self._sharp and not motion.waiting.any() and (image := self._capture(frame)) is not None:
+            self.backdrop, self._sharp = shrunk(image, BACKDROP_WIDTH), True
 
     def _die_px(self, register: Register) -> float | None:
         if self._known_die_px:
@@ -113,7 +152,7 @@ class Watcher:
         while picture.shape[1] >= 2 * lookup.shape[1]:
             picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         scale = picture.shape[1] / projection.picture.shape[1]
-        light = cv2.remap(picture, (lookup + 0.5) * scale - 0.5, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        light = cv2.remap(picture, (lookup + 0.5) * scale - 0.5, None, cv2.INTER_LINEAR)
         lanes, x, y = np.zeros_like(motion.lanes), lookup[..., 0], lookup[..., 1]
         for left, top, width, height in projection.lanes:
             lanes |= (x >= left) & (x < left + width) & (y >= top) & (y < top + height)
@@ -133,16 +172,15 @@ class Watcher:
 
     def _read(self, register: Register, frame: Frame, due: Array) -> None:
         motion = register.motion
-        resting = [each for each in register.in_sight() if register.at_rest(each.box) and not register.in_lane(each.box)]
+        resting = [
+            each for each in register.in_sight() if register.at_rest(each.box) and not register.in_lane(each.box)
+        ]
         stirred = [each for each in resting if register.was_touched(each) or register.was_relit(each)]
         again = [each for each in resting if each.wants_another_look]
         if not (stirred or again or due.any()):
             return
-        try:
-            image = self._camera.capture(frame.taken_at - 1e-6, timeout=2.0).image
-        except HardwareError:
-            return  # the camera's health says why, and all of this is still due at the next frame
-        if image.shape[1::-1] != frame.full_size:
+        image = self._capture(frame)
+        if image is None:
             return
         for each in stirred:
             if each not in again and looks.unchanged(each.body, looks.body(image, each.box)):
@@ -159,7 +197,9 @@ class Watcher:
             for reading in self._reader.read(image, die_px, self._viewpoint, region)
             if register.at_rest(reading.box) and not register.in_lane(reading.box)
         ]
-        readings = [one for i, one in enumerate(readings) if all(gap(one.box, other.box) > 0.3 for other in readings[:i])]
+        readings = [
+            one for i, one in enumerate(readings) if all(gap(one.box, other.box) > 0.3 for other in readings[:i])
+        ]
         expected = [each for each in resting if each in again or any(_holds(region, each.box) for region in regions)]
         register.update(image, readings, expected)
         motion.accept(due)

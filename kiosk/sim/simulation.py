@@ -1,0 +1,174 @@
+"""The real kiosk, set up over the simulated table."""
+
+import random
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from calibration import procedure
+from calibration.model import Calibration
+from calibration.rig import Rig as Optics
+from hardware.camera import Camera
+from hardware.strip import NoStrip, Strip
+from kiosk.app.assembly import LazyReader, open_fight
+from kiosk.app.intents import Do, Intent
+from kiosk.app.kiosk import Kiosk, Rig
+from kiosk.app.session import Session, Surroundings
+from kiosk.app.zones import Zones
+from kiosk.display.look import Look
+from kiosk.display.screen import Display
+from kiosk.display.window import Window
+from kiosk.home import data_home
+from kiosk.rules.offers import traits
+from kiosk.sim.camera import SimulatedCamera
+from kiosk.sim.canvas import PROJECTOR_SIZE
+from kiosk.sim.gm import ScriptedGM
+from kiosk.sim.people import Gestures, Script, Timeline, seat_fighters
+from kiosk.sim.players import Players
+from kiosk.sim.world import World
+from kiosk.store.fights import Store
+from kiosk.table.watcher import DiceReader
+from vision.lessons import Lessons
+from vision.reading import Array
+
+STEP_S = 0.125
+"""One frame of the simulated camera."""
+
+
+class Simulation:
+    """What is learnt or marked on a simulated table is thrown away with it."""
+
+    def __init__(
+        self,
+        store: Store,
+        surroundings: Surroundings,
+        seed: int,
+        clock: Callable[[], float] = time.monotonic,
+        *,
+        fighters: int | None = None,
+        mess: float = 1.0,
+        strip: Strip | None = None,
+        reader: DiceReader | None = None,
+        through: Callable[[SimulatedCamera], Camera] = lambda camera: camera,
+    ) -> None:
+        """`through` may put something between the simulated camera and the kiosk, such as a fault."""
+        self.clock, self.chance = clock, random.Random(seed)
+        self.world = World()
+        self.camera = SimulatedCamera(self.world, seed % 2**32, clock)
+        self.display = Display(Window.offscreen(PROJECTOR_SIZE), Look())
+        self._stack = ExitStack()
+        lessons = Lessons(Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="phasetrack-"))))
+        self.session = Session(store, data_home(), lessons, Zones(None), clock)
+        self.session.chance = random.Random(seed)
+        rig = Rig(through(self.camera), strip or NoStrip(), self.display, self.camera.calibration())
+        rig.align, rig.projected = self._align, self.camera.project
+        self.kiosk = Kiosk(self.session, rig, reader or LazyReader(lessons), replace(surroundings, simulated=True))
+        self._stack.callback(self.kiosk.close)
+        if traits(self.session.bout.fight).costs:  # the barrel takes a deeper lane
+            self.world.area = (*self.world.area[:3], 0.0)
+        self.timeline = Timeline(clock)
+        self.players = Players(
+            seat_fighters(self.world, self.chance, self.chance.randint(8, 12) if fighters is None else fighters),
+            Gestures(self.world, self.chance, clock),
+            self.timeline,
+            self.camera,
+            lambda: self.session.desk.view,
+            lambda: traits(self.session.bout.fight),
+            mess,
+        )
+        if mess >= 1:
+            self.world.glare = self.world.free_place(self.chance, (0, -45), 0, 150, room=0)
+
+    def next_frame(self) -> None:
+        """Lets one frame's time go by."""
+        time.sleep(STEP_S)
+
+    def _align(self) -> Calibration:
+        def show(picture: Array) -> None:
+            self.display.window.show(picture)
+            self.camera.project(self.display.picture())
+
+        def capture() -> Array:
+            self.next_frame()
+            return self.camera.capture().image
+
+        optics = Optics(PROJECTOR_SIZE, show, capture, clock=self.clock)
+        return procedure.calibrate(optics, previous=self.kiosk.alignment.calibration).calibration
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+
+class Autoplay(Simulation):
+    """On simulated time and one thread, so that a seed always plays out the same."""
+
+    def __init__(
+        self,
+        rules: str = "recovery",
+        surroundings: Surroundings | None = None,
+        seed: int = 1,
+        *,
+        named: bool = True,
+        store: Store | None = None,
+        **options: Any,
+    ) -> None:
+        self.now = 1000.0
+        owned = store or Store(None)
+        open_fight(owned, rules)
+        super().__init__(owned, surroundings or Surroundings(), seed, lambda: self.now, **options)
+        if store is None:
+            self._stack.callback(owned.close)
+        if named and self.players.fighters:
+            costs = self.players.traits().costs
+            adds = (
+                {
+                    "do": "add",
+                    "name": f.name,
+                    "size": f.size,
+                    "player": f.hero,
+                    "ap": self.chance.randint(6, 14) if costs else None,
+                }
+                for f in self.players.fighters
+            )
+            self.session.press(Do(tuple(adds)))
+        self.gm = ScriptedGM(self.players, self._press, self.clock)
+
+    def next_frame(self) -> None:
+        self.now += STEP_S
+
+    def step(self) -> None:
+        self.next_frame()
+        self.timeline.advance()
+        self.kiosk.watch()
+        self.kiosk.tick([])
+        self.gm.watch_for_early_ends()
+
+    def wait(self, seconds: float) -> None:
+        for _ in range(round(seconds / STEP_S)):
+            self.step()
+
+    def perform(self, script: Script) -> None:
+        """Steps until the script is over."""
+        over: list[bool] = []
+
+        def run() -> Script:
+            yield from script
+            over.append(True)
+
+        self.timeline.start(run())
+        while not over:
+            self.step()
+
+    def play_round(self) -> None:
+        self.perform(self.gm.play_round())
+
+    def _press(self, intent: Intent) -> None:
+        self.session.press(intent)
+        self.session.teacher.wait()
