@@ -77,8 +77,10 @@ def _likely_command(fight: Fight, rng: random.Random) -> Command:
     if not active:
         return next_commands(fight)[0]
     somebody = rng.choice(fight.combatants).id
-    if rng.random() < 0.2:
-        return rng.choice([Hit(id=somebody, damage="1d12+4"), Effect(id=somebody, label="Bless", duration="1 minute")])
+    if rng.random() < 0.1:
+        return Hit(id=somebody, damage="1d12+4")
+    if rng.random() < 0.1:
+        return Effect(id=somebody, label="Bless", duration="1 minute")
     if traits(fight).costs:
         return Act(id=active[0].id, label="shot", cost=rng.randint(2, 6))
     return Act(id=active[0].id, action="attack", damage=("1d8+3",))

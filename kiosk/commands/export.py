@@ -61,4 +61,5 @@ def run(args: argparse.Namespace) -> int:
 def _listed(fight: Saved) -> str:
     when = f"{datetime.fromtimestamp(fight.updated):%Y-%m-%d %H:%M}"
     about = fight.title or ", ".join(fight.names)
-    return f"{fight.id:>3}  {when}  {'open' if fight.open else 'paused':<6}  {fight.rules}, round {fight.round}  {about}".rstrip()
+    status = "open" if fight.open else "paused"
+    return f"{fight.id:>3}  {when}  {status:<6}  {fight.rules}, round {fight.round}  {about}".rstrip()

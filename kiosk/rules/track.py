@@ -12,6 +12,7 @@ Status = Literal["out", "waiting", "next", "acting", "done"]
 """`out` has no place in this round, as everybody between rounds."""
 Light = Literal["dark", "dim", "bright"]
 SEGMENTS = 10
+_DARK: Light = "dark"
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +135,7 @@ class Track:
     effects: tuple[EffectShown, ...] = ()
     """Those on nobody in particular."""
     progress: float = 0.0
-    lights: tuple[Light, ...] = ("dark",) * SEGMENTS
+    lights: tuple[Light, ...] = (_DARK,) * SEGMENTS
     """The strip's ten segments."""
     veiled: bool = False
 

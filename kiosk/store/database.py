@@ -61,6 +61,7 @@ def is_damage(error: sqlite3.Error) -> bool:
 class Database:
     def __init__(self, connection: sqlite3.Connection, name: object) -> None:
         self.connection = connection
+        self.shuts_out_readers = False
         self._name = name
 
     @classmethod
@@ -74,7 +75,9 @@ class Database:
         try:
             return cls._writing(path, "NORMAL")
         except sqlite3.OperationalError:  # a full disk has no room for the index that other readers would share
-            return cls._writing(path, "EXCLUSIVE")
+            database = cls._writing(path, "EXCLUSIVE")
+            database.shuts_out_readers = True
+            return database
 
     @classmethod
     def _writing(cls, path: Path | None, locking: str) -> "Database":
@@ -122,15 +125,11 @@ class Database:
         query = "SELECT number, journal FROM steps WHERE fight = ? AND number BETWEEN ? AND ?"
         return self.connection.execute(query, (fight, first, last))
 
-    def write(
-        self, fights: Iterable[FightRow], steps: Mapping[tuple[int, int], Step], afresh: Iterable[int] = ()
-    ) -> None:
-        """All or nothing, and on the disk when it returns. Fights written `afresh` lose their other steps."""
+    def write(self, fights: Iterable[FightRow], steps: Mapping[tuple[int, int], Step]) -> None:
+        """All or nothing, and on the disk when it returns."""
         execute = self.connection.execute
         try:
             execute("BEGIN IMMEDIATE")
-            for fight in afresh:
-                execute("DELETE FROM steps WHERE fight = ?", (fight,))
             for key, step in steps.items():
                 execute("INSERT OR REPLACE INTO steps VALUES (?, ?, ?, ?, ?)", (*key, *step))
             for row in fights:

@@ -1,5 +1,6 @@
 """Replays a fight file: JSON Lines, one command a line."""
 
+from collections import deque
 from collections.abc import Iterator
 
 from kiosk.errors import KioskError
@@ -22,7 +23,8 @@ def replay(text: str) -> Iterator[tuple[Line, Fight | None, Fight]]:
     lines = text.split("\n")
     if len(lines) > MAX_LINES:
         raise KioskError(f"too many lines: the limit is {MAX_LINES}")
-    past: list[Fight] = []
+    most_undos = text.lower().count("undo") + text.count("\\u")  # the word may be spelled in escapes
+    past: deque[Fight] = deque(maxlen=most_undos + 1)
     undone: list[Fight] = []
     for number, line in _command_lines(lines):
         before = past[-1] if past else None
@@ -52,7 +54,7 @@ def _command_lines(lines: list[str]) -> Iterator[tuple[int, str]]:
         yield number, line.removesuffix(",")
 
 
-def _step(past: list[Fight], undone: list[Fight], command: Line) -> None:
+def _step(past: deque[Fight], undone: list[Fight], command: Line) -> None:
     if isinstance(command, Undo):
         if len(past) < 2:
             raise RuleError("no_undo")

@@ -3,6 +3,7 @@
 import errno
 import logging
 import sqlite3
+from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from kiosk.errors import KioskError
 from kiosk.store.backups import Backups, Notice
 from kiosk.store.database import FILE_NAME, Database, FightRow, Step, is_damage
 
+_RECENT_STEPS = 300  # more than are played between two backups
 log = logging.getLogger(__name__)
 
 
@@ -27,8 +29,8 @@ class Ledger:
         self._lock = FileLock(folder / "kiosk.lock", timeout=0, thread_local=False) if folder else None
         self._database: Database | None = None
         self._changed: set[int] = set()
-        self._afresh: set[int] = set()
         self._steps: dict[tuple[int, int], Step] = {}
+        self._recent: deque[tuple[tuple[int, int], Step]] = deque(maxlen=_RECENT_STEPS)
         self._closed = False
         try:
             self._database = self._read_only() if read_only else self._opened()
@@ -77,7 +79,7 @@ class Ledger:
     def step(self, fight: int, number: int) -> Step | None:
         """None if the disk has lost it."""
         step = self._steps.get((fight, number))
-        if step is None and self._database and fight not in self._afresh:
+        if step is None and self._database:
             with suppress(sqlite3.Error):
                 return self._database.step(fight, number)
         return step
@@ -115,7 +117,8 @@ class Ledger:
                 self._write()
         except (OSError, sqlite3.Error, KioskError) as error:
             return _cause(error)
-        self._changed, self._afresh, self._steps = set(), set(), {}
+        self._recent.extend(self._steps.items())
+        self._changed, self._steps = set(), {}
         if self._backups:
             self._backups.changed()
         return None
@@ -124,13 +127,17 @@ class Ledger:
         if self._database is None:
             self._database = self._opened()
             self.fights = {row.id: row._replace(open=False) for row in self._database.fights()} | self.fights
-            self._afresh = set(self._changed)
             self._changed = set(self.fights)
-        self._database.write([self.fights[id] for id in self._changed], self._steps, self._afresh)
+        self._database.write([self.fights[id] for id in self._changed], self._steps)
+        if self._database.shuts_out_readers:  # there is room again, so let backups and `export` back in
+            database, self._database = self._database, None
+            database.close()
+            self._database = Database.writing(self._path)
 
     def _rescue(self) -> None:
-        """Damage in mid-fight: carries whatever can still be read of the fights in hand over to the backup."""
-        self.fights = {id: self.fights[id] for id in self._changed}
+        """Damage in mid-fight: what is in memory, or can still be read, goes on top of the backup."""
+        self._steps = dict(self._recent) | self._steps
+        self.fights = {id: self.fights[id] for id in self._changed | {id for id, _ in self._steps}}
         for row in self.fights.values():
             steps = ((number, self.step(row.id, number)) for number in range(1, row.length + 1))
             self._steps |= {(row.id, number): step for number, step in steps if step}

@@ -76,7 +76,7 @@ def _stave(fight: Fight, who: Combatant, actions: list[Declared], gm: bool) -> S
     bars = (_bar(fight, action) for action in actions)
     return Stave(
         who.id,
-        total,
+        total if who.lair is None else who.lair,
         left=_along(fight, clock.tick(who.turn.place or 0, total)),
         paid=1.0 if who.counter is None else _along(fight, clock.tick(who.counter, total)),
         bars=tuple(bar for bar in bars if bar.right > 0 or bar.cost == 0 or clock.has_rounds),
