@@ -120,9 +120,10 @@ def _draw(window: Window, photo: Array, handles: Handles, prompt: str, language:
     screen.fill(theme.NIGHT)
     screen.blit(scaled(photo, place.size), place)
     points = (np.array(handles.points) * place.w / photo.shape[1] + place.topleft).tolist()
-    pygame.draw.aalines(screen, theme.AMBER, True, points)
+    pygame.draw.lines(screen, theme.DEEP, True, points, max(1, round(3 * unit)))
     for index, (x, y) in enumerate(points):
         colour = theme.AMBER if index == handles.chosen else theme.ACTING
+        pygame.draw.circle(screen, theme.NIGHT, (x, y), 29 * unit, max(1, round(4 * unit)))
         pygame.draw.circle(screen, colour, (x, y), 26 * unit, round((9 if index == handles.chosen else 4) * unit) or 1)
         label = ink.pill(ink.text(str(index + 1), 34 * unit, theme.NIGHT), colour)
         screen.blit(label, label.get_rect(midleft=(x + 32 * unit, y)))

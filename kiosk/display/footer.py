@@ -22,7 +22,7 @@ _KEYS = {
     ),
     "play": (("Enter", "do.next"), ("PgUp", "do.back"), ("A", "do.action"), ("key.arrows", "do.pick"), *_ALWAYS),
     "round-end": (("Enter", "do.next"), ("PgUp", "do.back"), *_ALWAYS),
-    "menu": (("1–9", "do.choose"), ("Enter", "do.take"), ("key.arrows", "do.move"), ("Esc", "do.close")),
+    "menu": (("1–9", "do.choose"), ("key.arrows", "do.move"), ("Esc", "do.close")),
 }
 
 

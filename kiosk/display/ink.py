@@ -43,7 +43,9 @@ def text(words: str, size: float, colour: Colour, widest: float | None = None) -
         words = words[: max(keep, 1)].rstrip() + "…"
     if font.size(words)[0] == 0:
         return Surface((0, font.get_height() // finer), pygame.SRCALPHA)
-    line = font.render(words, True, colour)
+    letters = font.render(words, True, colour)
+    line = _clear((letters.width, round(1.12 * letters.height)), colour)  # room above, to put capitals in the middle
+    line.blit(letters, (0, line.height - letters.height))
     return line if finer == 1 else pygame.transform.smoothscale(line, (-(-line.width // 2), -(-line.height // 2)))
 
 
@@ -78,7 +80,7 @@ def _plate(size: tuple[int, int], fill: Colour, edge: Colour | None, radius: int
 
 def pill(content: Surface, fill: Colour, edge: Colour | None = None, height: float | None = None) -> Surface:
     """The content on a rounded plate."""
-    tall = max(2, round(height or content.height * 1.12))
+    tall = max(2, round(height or content.height * 1.05))
     plate = _plate((max(tall, content.width + round(0.55 * tall)), tall), fill, edge, round(0.3 * tall)).copy()
     plate.blit(content, content.get_rect(center=plate.get_rect().center))
     return plate

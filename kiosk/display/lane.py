@@ -94,7 +94,7 @@ def _timer(seconds_left: int, unit: float) -> Surface:
 def _option(number: int, words: str, highlighted: bool, unit: float, widest: float) -> list[Surface]:
     colour = theme.NIGHT if highlighted else theme.WHITE
     parts = [key_cap(str(number), unit * 1.15), ink.squeezed(words, 27 * unit, colour, widest)]
-    return [*parts, ink.icon("tick", 20 * unit, colour)] if highlighted else parts
+    return [*parts, key_cap("Enter", unit)] if highlighted else parts
 
 
 @lru_cache(maxsize=32)
@@ -111,7 +111,9 @@ def _draw_menu(lane: Surface, area: Rect, menu: Question, language: str, unit: f
         rect = Rect(area.x + column * width, area.y + row * height, width - 8 * unit, height - 6 * unit)
         highlighted = index == menu.highlighted
         pygame.draw.rect(lane, theme.WHITE if highlighted else theme.PANEL, rect, border_radius=round(10 * unit))
-        parts = _option(index + 1, say(option, language), highlighted, unit, rect.w - 100 * unit)
+        parts = _option(
+            index + 1, say(option, language), highlighted, unit, rect.w - (160 if highlighted else 70) * unit
+        )
         ink.line_up(lane, parts, (rect.x + 12 * unit, rect.centery), 12 * unit)
 
 

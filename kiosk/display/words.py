@@ -48,7 +48,6 @@ WORDS: dict[str, tuple[str, str]] = {
     "do.phone": ("phone", "телефон"),
     "do.choose": ("choose", "выбрать"),
     "do.move": ("move", "двигать"),
-    "do.take": ("take the marked one", "взять отмеченное"),
     "do.close": ("close", "закрыть"),
     "help.keyboard": ("Keyboard", "Клавиатура"),
     "help.numpad": ("Numpad", "Цифры"),
@@ -72,8 +71,8 @@ WORDS: dict[str, tuple[str, str]] = {
     "qr.scan": ("GM only: scan to pair", "Только для ведущего: отсканируйте"),
     "qr.local": ("Phone access is off: turn it on in the menu", "Доступ с телефона выключен: включите в меню"),
     "corners.drag": (
-        "Drag each handle to the same corner of the projection",
-        "Перетащите каждую метку в такой же угол проекции",
+        "Drag each handle to the projected corner with its number",
+        "Перетащите каждую метку в угол проекции с её номером",
     ),
     "corners.corner": ("corner", "угол"),
     "corners.save": ("save", "сохранить"),

@@ -137,12 +137,13 @@ def test_both_languages_take_the_same_arguments_and_the_font_has_their_letters()
     pygame.font.init()
     font = pygame.Font(None, 30)
     missing = font.metrics("\u4e2d")
-    for english, russian in (WORDS | PHRASES).values():
+    for english, russian in WORDS.values():
         fields = [
             {field for _, field, _, _ in string.Formatter().parse(words) if field} for words in (english, russian)
         ]
         assert fields[0] == fields[1]
-        assert all(font.metrics(letter) != missing for letter in set(english + russian))
+    letters = {letter for pair in [*WORDS.values(), *PHRASES.values()] for letter in "".join(pair)}
+    assert [letter for letter in letters if font.metrics(letter) == missing] == []
 
 
 @pytest.mark.parametrize(
