@@ -65,8 +65,9 @@ class SupervisedCamera(Camera):
     def capture(self, after: float = 0.0, timeout: float = 5.0) -> Frame:
         with self._changed:
             self._waiting_for_full += 1
-            if self._newest:
-                after = max(after, math.nextafter(self._newest.taken_at, 0))
+            if self._newest and self._newest.taken_at > after:
+                after = math.nextafter(self._newest.taken_at, 0)
+                timeout = max(timeout, READ_TIMEOUT)  # the frame exists, and a Pi camera has only to send it
         try:
             frame = self._frame(lambda: self._newest_full, lambda picture: picture.full(), after, timeout)
         finally:

@@ -85,6 +85,7 @@ class Picamera2:
         self._controls: dict[str, Any] = {}
         self._in_flight: deque[dict[str, Any]] = deque([{}], maxlen=_LAG_FRAMES)
         self._started, self._frames = False, 0
+        self._arrays: dict[str, tuple[object, Any]] = {}
         _replace(self.folder / "pid", str(os.getpid()))
 
     @classmethod
@@ -118,7 +119,7 @@ class Picamera2:
             raise TimeoutError
         if fault is Fault.GARBAGE:
             os.write(0, b"\xfe\x00 segfault in progress\n")
-        time.sleep(0.02)
+        time.sleep(0.03)
         self._frames += fault is not Fault.FROZEN
         self._in_flight.append(self._controls)
         return SimpleNamespace(make_array=self._array, get_metadata=self._metadata, release=lambda: None)
@@ -143,8 +144,15 @@ class Picamera2:
         return metadata | {"AfState": 2 if "AfTrigger" in held else 0, "SensorTimestamp": time.monotonic_ns()}
 
     def _array(self, stream: str) -> Any:
+        stamp = (status := (self.folder / "scene.npy").stat()).st_ino, status.st_mtime_ns
+        if stream not in self._arrays or self._arrays[stream][0] != stamp:
+            self._arrays[stream] = (stamp, self._expose(stream))
+        array = self._arrays[stream][1]
+        array[0, :32] = 100 + self._frames % 11  # stands in for sensor noise
+        return array
+
+    def _expose(self, stream: str) -> Any:
         scene = np.load(self.folder / "scene.npy")
-        scene[0, :32] = self._frames % 200  # stands in for sensor noise
         if stream == "main":
             return scene if self._config["main"]["format"] == "RGB888" else scene[..., ::-1].copy()
         width, height = self._config["lores"]["size"]

@@ -1,18 +1,18 @@
 """Draws one step of the guide. The page is white, since it is also the light that the camera works by."""
 
 import textwrap
+import time
 from collections.abc import Sequence
 
-import cv2
 import pygame
 from pygame import Rect, Surface
 
 from hardware.camera import Image
-from kiosk.appliance.guide.looks import Verdict, corner_mark
+from kiosk.appliance.guide.looks import BLINK_SECONDS, Verdict
 from kiosk.appliance.guide.words import word
 from kiosk.display import ink, theme
 from kiosk.display.footer import key_cap
-from kiosk.display.window import fit_into, scaled, surface_of
+from kiosk.display.window import fit_into, scaled
 
 HEIGHT = 720
 """Lengths below are for a screen this high."""
@@ -36,7 +36,9 @@ def draw_page(screen: Surface, step: str, language: str, verdict: Verdict | None
     between = Rect(top.left, top.bottom, room, bottom.top - top.bottom).inflate(0, -28 * unit)
     if step == "aim":
         _marks(screen, unit)
-        if preview is not None:
+        if preview is not None and verdict and verdict.marks:
+            _sketch(screen, verdict.marks, fit_into((preview.shape[1], preview.shape[0]), between), unit)
+        elif preview is not None:
             _framed(screen, preview, between, unit)
     elif step == "focus":
         _focus(screen, verdict, unit)
@@ -52,7 +54,7 @@ def _panel(screen: Surface, area: Rect, lines: Sequence[Surface], unit: float) -
 
 def _status(verdict: Verdict, language: str, room: float, unit: float) -> list[Surface]:
     colour = theme.ACTING if verdict.good else theme.AMBER
-    words = ink.squeezed(word(verdict.key, language, verdict.number), 30 * unit, colour, room - 40 * unit)
+    words = ink.squeezed(word(verdict.key, language, verdict.number), 30 * unit, theme.WHITE, room - 40 * unit)
     headline = ink.row([ink.icon("tick" if verdict.good else "warning", 26 * unit, colour), words], 10 * unit)
     detail = textwrap.wrap(verdict.detail, 72, max_lines=3)
     return [headline, *(ink.squeezed(line, 23 * unit, theme.WHITE, room) for line in detail)]
@@ -72,9 +74,18 @@ def _keys(step: str, language: str, unit: float) -> Surface:
 
 def _marks(screen: Surface, unit: float) -> None:
     side, inside = round(MARK * unit), screen.get_rect().inflate(-2 * MARGIN * unit, -2 * MARGIN * unit)
-    for corner, name in enumerate(("topleft", "topright", "bottomright", "bottomleft")):
-        mark = surface_of(cv2.resize(corner_mark(corner), (side, side), interpolation=cv2.INTER_NEAREST))
-        screen.blit(mark, mark.get_rect(**{name: getattr(inside, name)}))
+    dark = time.monotonic() % BLINK_SECONDS < BLINK_SECONDS / 2
+    for corner in ("topleft", "topright", "bottomright", "bottomleft"):
+        mark = Rect(0, 0, side, side).move_to(**{corner: getattr(inside, corner)})
+        pygame.draw.rect(screen, theme.NIGHT, mark, 0 if dark else round(4 * unit))
+
+
+def _sketch(screen: Surface, marks: Sequence[tuple[float, float]], view: Rect, unit: float) -> None:
+    """The camera's view with the marks in it. Its real picture would be lost in the map's print."""
+    pygame.draw.rect(screen, theme.NIGHT, view, round(8 * unit))
+    for x, y in marks:
+        spot = Rect(0, 0, 44 * unit, 44 * unit).move_to(center=(view.x + x * view.w, view.y + y * view.h))
+        pygame.draw.rect(screen, theme.NIGHT, spot)
 
 
 def _framed(screen: Surface, image: Image, area: Rect, unit: float) -> None:

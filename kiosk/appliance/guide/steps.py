@@ -59,7 +59,7 @@ class _Guide:
             for event in self._window.key_events():
                 self._press(intent_of(event))
             time.sleep(FRAME_SECONDS)
-        if self._calibration is None:
+        if self._step != "done":
             self._finish_looking()
             with suppress(HardwareError, CalibrationError):
                 restore_exposure(self._camera, stored_calibration())

@@ -3,8 +3,8 @@
 WORDS: dict[str, tuple[str, str]] = {
     "aim.title": ("1 of 3: aim", "1 из 3: наведение"),
     "aim": (
-        "Point the projector at the map, and focus it.\nMove the camera until it sees all four corner marks.",
-        "Направьте проектор на карту и сфокусируйте его.\nДвигайте камеру, пока она не увидит все четыре метки.",
+        "Point the projector at the map, and focus it.\nMove the camera until it sees all four blinking marks.",
+        "Направьте проектор на карту и сфокусируйте его.\nДвигайте камеру, пока она не увидит все мигающие метки.",
     ),
     "aim.some": ("The camera makes out {0} of the 4 marks", "Камера различает меток: {0} из 4"),
     "aim.far": (

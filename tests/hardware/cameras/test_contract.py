@@ -37,6 +37,7 @@ def test_contract(kind, rig, scene, until):
     asked = time.monotonic()
     assert camera.preview(after=asked, timeout=30).taken_at > asked
     assert asked < camera.capture(after=asked, timeout=30).taken_at <= time.monotonic()
+    assert camera.preview(after=time.monotonic(), timeout=30) and camera.capture(timeout=0)
     assert camera.preview(after=time.monotonic() + 60) is None
     with pytest.raises(HardwareError, match="no picture"):
         camera.capture(after=time.monotonic() + 60, timeout=0.05)
