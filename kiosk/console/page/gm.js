@@ -1,0 +1,40 @@
+// The GM's page: a header, one view, and the dock that never leaves the thumb.
+import { Fragment, h, render, tags } from "./dom.js";
+import { speak } from "./language.js";
+import { Dock, Toast } from "./parts/dock.js";
+import { Header, Waiting } from "./parts/header.js";
+import { language, onChange, store } from "./store.js";
+import { ignoreDoubleTaps } from "./taps.js";
+import { FightView } from "./views/fight.js";
+import { LogView } from "./views/log.js";
+import { PlayView } from "./views/play.js";
+import { RigView } from "./views/rig.js";
+import { TableView } from "./views/table.js";
+
+const { div, main } = tags;
+const VIEWS = { play: PlayView, table: TableView, fight: FightView, log: LogView, rig: RigView };
+
+function Console() {
+  if (!store.state) return Waiting();
+  const { sheet, tab } = store;
+  return h(
+    Fragment,
+    null,
+    Header(),
+    div(
+      { class: "stage", "aria-busy": store.sending },
+      main({ key: tab, inert: Boolean(sheet) }, h(VIEWS[tab])),
+      sheet && h(sheet.draw, sheet.props),
+      Toast(),
+    ),
+    Dock({ tabs: Object.keys(VIEWS) }),
+  );
+}
+
+history.replaceState(null, "", "/"); // the secret is in a cookie now: keep it off the screen
+ignoreDoubleTaps();
+onChange(() => {
+  document.documentElement.lang = language();
+  render(h(Console), document.body);
+});
+speak();

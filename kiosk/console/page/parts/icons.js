@@ -1,0 +1,39 @@
+import { tags } from "../dom.js";
+import { t } from "../words.js";
+
+const { path, polygon, span, svg } = tags;
+
+const STROKES = {
+  undo: "M9 14 4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
+  redo: "m15 14 5-5-5-5M20 9H10a6 6 0 0 0 0 12h3",
+  back: "m15 5-7 7 7 7",
+  next: "m9 5 7 7-7 7",
+  check: "m4 12 5 6L20 6",
+  close: "M6 6l12 12M18 6 6 18",
+  plus: "M12 5v14M5 12h14",
+  minus: "M5 12h14",
+  play: "M12 2 21 12 12 22 3 12zM3 12h18",
+  table: "M3 7h4l2-3h6l2 3h4v13H3zM12 9.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7",
+  fight: "M5 21V4h13l-3 4 3 4H5",
+  log: "M5 6h14M5 12h14M5 18h9",
+  rig: "M4 7h16M4 17h16M9 4v6M15 14v6",
+};
+const OUTLINES = {
+  d4: "20,1 39,36 1,36",
+  d6: "4,4 36,4 36,36 4,36",
+  d8: "20,1 39,20 20,39 1,20",
+  d10: "20,1 38,24 20,39 2,24",
+  other: "20,1 37,10 37,30 20,39 3,30 3,10",
+};
+
+export const Icon = (name) => svg({ class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, path({ d: STROKES[name] }));
+
+export const dieName = (die) => (die === "any" ? t("any-die") : t("die", die.slice(1)));
+
+/** A die by its outline and its name. */
+export const DieBadge = (die) =>
+  span(
+    { class: "die-badge" },
+    svg({ viewBox: "0 0 40 40", "aria-hidden": true }, polygon({ points: OUTLINES[die] ?? OUTLINES.other })),
+    dieName(die),
+  );

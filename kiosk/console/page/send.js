@@ -1,0 +1,67 @@
+// Sends the GM's gestures. Each has a name of its own, so that a retry is applied once.
+import { useEffect, useState } from "./dom.js";
+import { language, store, update } from "./store.js";
+import { t } from "./words.js";
+
+const ANSWER_MS = 4000;
+const RETRY_MS = 700;
+const GIVE_UP_MS = 30000;
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const newName = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+const inLanguage = (path) => `${path}${path.includes("?") ? "&" : "?"}lang=${language()}`;
+
+export const tell = (text, action) => update({ toast: { text, action } });
+
+async function deliver(path, body) {
+  for (const end = Date.now() + GIVE_UP_MS; Date.now() < end; await pause(RETRY_MS)) {
+    try {
+      const signal = AbortSignal.timeout(ANSWER_MS);
+      const response = await fetch(inLanguage(path), { method: "POST", body: JSON.stringify(body), signal });
+      if (response.status !== 429 && response.status !== 503) return { status: response.status, ...(await response.json()) };
+    } catch {
+      // The Wi-Fi dropped it, before or after the kiosk got it.
+    }
+  }
+  return { status: 0, error: t("not-sent") };
+}
+
+/** Resolves to true once the kiosk has done it. One gesture is in flight at a time. */
+export async function post(path, fields = {}) {
+  if (store.sending) return false;
+  update({ sending: true, toast: null });
+  const answer = await deliver(path, { ...fields, request: newName(), revision: store.state.revision });
+  update({ sending: false });
+  if (answer.status === 409) tell(t("stale"));
+  else if (answer.overridable && fields.commands) {
+    tell(answer.error, { label: t("override"), run: () => post(path, { ...fields, override: true }) });
+  } else if (answer.status !== 200) tell(answer.error);
+  return answer.status === 200;
+}
+
+export const command = (...commands) => post("/api/do", { commands });
+export const intend = (name, fields) => post(`/page/intent/${name}`, fields);
+
+/** Any other request. Gives its JSON, or tells the GM why not and gives null. */
+export async function request(path, options) {
+  try {
+    const response = await fetch(inLanguage(path), options);
+    const answer = await response.json();
+    if (response.ok) return answer;
+    tell(answer.error);
+  } catch {
+    if (store.link === "online") tell(t("not-sent"));
+  }
+  return null;
+}
+
+/** The JSON at `path`, fetched again when one of `changes` does. Null until it is here, and for no path. */
+export function useFetched(path, ...changes) {
+  const [fetched, setFetched] = useState(null);
+  useEffect(() => {
+    let wanted = Boolean(path);
+    if (wanted) request(path).then((answer) => wanted && answer && setFetched({ path, answer }));
+    return () => (wanted = false);
+  }, [path, language(), store.link, ...changes]);
+  return fetched?.path === path ? fetched.answer : null;
+}

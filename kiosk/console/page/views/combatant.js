@@ -1,0 +1,101 @@
+// Everything that the GM may do to one combatant, a tap or two from its row.
+import { h, tags, useState } from "../dom.js";
+import { Button, Chips, Choice, CounterPad, Field, Gone, Row, Section, Sheet, Stepper, Toggle, thenClose } from "../parts/controls.js";
+import { Icon } from "../parts/icons.js";
+import { command } from "../send.js";
+import { entryOf, openSheet, page } from "../store.js";
+import { t } from "../words.js";
+import { isUnderWay } from "./points.js";
+import { TurnSheet } from "./turn.js";
+
+const { div, form, button } = tags;
+export const SIZES = ["tiny", "small", "medium", "large", "huge", "gargantuan"];
+const EFFECTS = ["bless", "haste", "rage", "poisoned", "stunned", "frightened"];
+const DURATIONS = ["1 round", "2 rounds", "3 rounds", "1 minute", "10 minutes"];
+
+/** The command that moves a counter, with all who share it, one place among those it ties with; if it can move. */
+function reorder(entry, by) {
+  const { slots, entries } = page().track;
+  const tied = slots.find((slot) => slot.ids.includes(entry.id))?.ids.map(entryOf) ?? entries.filter((one) => one.counter === entry.counter);
+  const waiting = tied.filter((one) => !["done", "out"].includes(one.status));
+  const counters = [...new Set(waiting.map((one) => one.shares))];
+  const place = counters.indexOf(entry.shares);
+  if (place < 0 || !(place + by in counters)) return null;
+  counters.splice(place + by, 0, ...counters.splice(place, 1));
+  return { do: "order", names: counters.flatMap((shares) => waiting.filter((one) => one.shares === shares).map((one) => one.id)) };
+}
+
+function Effects({ entry }) {
+  const [label, setLabel] = useState("");
+  const start = (lasting) => thenClose(command({ do: "effect", id: entry.id, label: label.trim() || t("effect"), ...lasting }));
+  const end = (effect) =>
+    Button([Icon("close"), effect.label], () => command({ do: "dispel", id: entry.id, label: effect.label }), {
+      "aria-label": t("end-effect", effect.label),
+    });
+  const names = EFFECTS.map((name) => t(`effect.${name}`));
+  return Section(
+    t("start-effect"),
+    entry.effects.length > 0 && Chips(entry.effects.map(end)),
+    Choice(t("effects"), names.map((name) => [name, name]), label, setLabel, "chips scrolling"),
+    Field(t("effect-name"), label, setLabel),
+    Chips(
+      DURATIONS.map((duration) => Button(t(duration), () => start({ duration }))),
+      Button(t("until-next-turn"), () => start({ until: entry.id })),
+      Button(t("until-ended"), () => start({})),
+    ),
+  );
+}
+
+function EditSheet({ id }) {
+  const [entry, { details, traits }] = [entryOf(id), page()];
+  const [name, setName] = useState(entry?.name);
+  if (!entry) return h(Gone);
+  const { size, steps, ap, mental } = details[id];
+  const change = (fields) => command({ do: "change", id, ...fields });
+  const rename = (event) => {
+    event.preventDefault();
+    change({ rename: name });
+  };
+  const stepper = (word, value, field, limits) => Row(t(word), Stepper(t(word), value, (next) => change({ [field]: next }), limits));
+  const rolled = traits.costs ? entry.rolled : (entry.counter ?? entry.rolled);
+  const correct = (value, pool) => thenClose(command({ do: "correct", id, value, pool }));
+  return Sheet(
+    { title: entry.name },
+    form({ class: "row", onSubmit: rename }, Field(t("name"), name, setName, { required: true }), button(null, t("rename"))),
+    traits.actions && [
+      Section(t("size"), Choice(t("size"), SIZES.map((one) => [one, t(`size.${one}`)]), size, (next) => change({ size: next }))),
+      stepper("steps", steps, "steps", { min: -3, max: 3 }),
+    ],
+    traits.costs && [stepper("ap", ap, "ap", { max: 999 }), stepper("mental-points", mental ?? 0, "mental", { max: 999 })],
+    (entry.counter !== null || entry.rolled !== null) && Section(t("correct-counter"), CounterPad(traits.values, rolled, correct)),
+  );
+}
+
+export function CombatantSheet({ id }) {
+  const entry = entryOf(id);
+  if (!entry) return h(Gone);
+  const { traits, stage } = page();
+  const run = (text, sent, props) => sent && Button(t(text), () => thenClose(command(sent)), props);
+  const flag = (name) => Toggle(t(`flag.${name}`), entry[name], (on) => thenClose(command({ do: "change", id, [name]: on })));
+  const waiting = ["waiting", "next", "acting"].includes(entry.status);
+  const playable = stage !== "counters" && (traits.actions || traits.costs);
+  return Sheet(
+    { title: entry.name },
+    h(Effects, { entry }),
+    Section(
+      t("in-the-fight"),
+      div(
+        { class: "grid" },
+        ["hidden", "down", "surprised"].map(flag),
+        run("split", entry.group && { do: "change", id, group: "" }),
+        run("earlier", reorder(entry, -1)),
+        run("later", reorder(entry, 1)),
+        run("knock", traits.knockback && waiting && { do: "knock", id }),
+        run("cancel-action", traits.costs && isUnderWay(id) && { do: "cancel", id }),
+        playable && Button(t(entry.readied ? "trigger" : "actions"), () => openSheet(TurnSheet, { id })),
+        Button(t("edit"), () => openSheet(EditSheet, { id })),
+        run("remove", { do: "remove", id }, { class: "danger" }),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,51 @@
+// Only the targets that this attack can move are offered.
+import { component, tags, useState } from "../dom.js";
+import { Button, Chips, Choice, IconButton, Section } from "../parts/controls.js";
+import { dieName } from "../parts/icons.js";
+import { command, useFetched } from "../send.js";
+import { entryOf, store, update } from "../store.js";
+import { t } from "../words.js";
+
+const { div, p, small, span } = tags;
+
+export function turnPath(id, toggles) {
+  const set = Object.entries(toggles).filter(([, value]) => value);
+  return `/page/turn?${new URLSearchParams([["id", id], ...set])}`;
+}
+
+export const Knockback = component(({ hits, title, closer }) => {
+  const [chosen, choose] = useState(0);
+  const hit = hits[chosen] ?? hits[0];
+  const target = (entry) =>
+    Button(
+      [span(null, entry.name), small(null, entry.counter >= 10 ? t("flag.delayed") : `${entry.counter} → ${entry.counter + 1}`)],
+      () => command({ ...hit.command, id: entry.id }),
+      { class: "target", key: entry.id },
+    );
+  const targets = hit.targets.map(entryOf).filter(Boolean);
+  const sources = hits.map(({ own, label }, place) => [place, own ? label : dieName(label)]);
+  return Section(
+    title,
+    closer,
+    hits.length > 1 && Choice(t("hit-with"), sources, chosen, choose, "chips scrolling"),
+    targets.length ? Chips(targets.map(target)) : p({ class: "muted" }, t("moves-nobody")),
+  );
+});
+
+/** The attack is named before its dice are rolled, so its targets stay on offer after the turn has passed on. */
+export function LastAttack() {
+  const attacker = store.lastAttack && entryOf(store.lastAttack.id);
+  const { id, label, restrain } = store.lastAttack ?? {};
+  const options = useFetched(attacker ? turnPath(id, { restrain }) : null, store.state.revision);
+  const hits = options?.hits.filter((hit) => (label ? hit.label === label : !hit.own)) ?? [];
+  if (!hits.some((hit) => hit.targets.length)) return null;
+  return div(
+    { class: "card last-attack" },
+    Knockback({
+      key: id,
+      hits,
+      title: t("did-it-hit", [attacker.name, label].filter(Boolean).join(", ")),
+      closer: IconButton("close", t("close"), () => update({ lastAttack: null })),
+    }),
+  );
+}

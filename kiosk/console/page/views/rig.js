@@ -1,0 +1,69 @@
+// The devices, the dice that were taught, and who may connect.
+import { h, tags, useState } from "../dom.js";
+import { LANGUAGES, speak } from "../language.js";
+import { Button, Choice, IconButton, Section, Sheet } from "../parts/controls.js";
+import { dieName } from "../parts/icons.js";
+import { intend, request, useFetched } from "../send.js";
+import { language, openSheet, page, store } from "../store.js";
+import { t } from "../words.js";
+import { DieCard, TeachSheet, isSeen } from "./dice.js";
+
+const { a, b, div, img, p, small, span } = tags;
+const LIFTS = ["off", "ends-turn", "starts-turn"];
+const SIGNS = { ok: "✓", off: "–", starting: "…", failing: "⚠" };
+
+const Device = ({ device, state, detail }) =>
+  div(
+    { class: "row" },
+    span({ class: "grow" }, t(`device.${device}`), detail && small(null, detail)),
+    b({ class: `health ${state}` }, `${SIGNS[state]} ${t(`health.${state}`)}`),
+  );
+
+function Teaching() {
+  const [forgotten, setForgotten] = useState(0);
+  const lessons = useFetched("/page/lessons", forgotten, store.sheet) ?? [];
+  const dice = page().dice.filter(isSeen);
+  const forget = async (lesson) => (await intend("Forget", { lesson })) && setForgotten(forgotten + 1);
+  const lesson = ({ id, kind, value, source }) =>
+    div(
+      { class: "row", key: id },
+      img({ class: "close-up small", src: `/page/lessons/${encodeURIComponent(id)}.jpg`, alt: "", loading: "lazy" }),
+      span({ class: "grow" }, `${dieName(kind)}: ${value}`, small(null, t(`source.${source}`))),
+      IconButton("close", t("forget", dieName(kind), value), () => forget(id)),
+    );
+  return [
+    p({ class: "muted" }, t(dice.length ? "teach-pick" : "teach-none")),
+    div({ class: "dice" }, dice.map((die) => DieCard(die, TeachSheet))),
+    lessons.length > 0 && Section(t("lessons"), lessons.map(lesson)),
+  ];
+}
+
+function PlayersSheet() {
+  const link = useFetched("/page/shelf")?.playersLink;
+  return Sheet(
+    { title: t("players-link") },
+    p({ class: "muted" }, t(page().phoneAccess ? "players-link-how" : "players-link-local")),
+    img({ class: "qr", src: "/page/players.svg", alt: t("players-link") }),
+    a({ class: "address", href: link, target: "_blank", rel: "noreferrer" }, link),
+  );
+}
+
+function Devices() {
+  const { health, lift, mapLanguage, traits } = page();
+  const revoke = () => confirm(t("sure-unpair")) && request("/page/revoke", { method: "POST" });
+  return [
+    Section(t("health"), health.map(Device), Button(t("calibrate"), () => intend("Calibrate"))),
+    traits.lifts &&
+      Section(t("lift"), Choice(t("lift"), LIFTS.map((one) => [one, t(`lift.${one}`)]), lift, (next) => intend("SetLift", { lift: next }))),
+    Section(t("page-language"), Choice(t("page-language"), LANGUAGES, language(), speak)),
+    Section(t("map-language"), Choice(t("map-language"), LANGUAGES, mapLanguage, (next) => next === mapLanguage || intend("Toggle", { what: "language" }))),
+    Section(t("access"), Button(t("players-link"), () => openSheet(PlayersSheet)), Button(t("unpair"), revoke, { class: "danger" })),
+  ];
+}
+
+const PARTS = { devices: Devices, teach: Teaching };
+
+export function RigView() {
+  const [part, setPart] = useState("devices");
+  return [Choice(t("tab.rig"), Object.keys(PARTS).map((name) => [name, t(name)]), part, setPart, "segments"), h(PARTS[part])];
+}

@@ -1,0 +1,85 @@
+// One combatant's actions, each a single tap, with the die that it will leave them.
+import { h, tags, useState } from "../dom.js";
+import { Button, Chips, Choice, Gone, Sheet, Toggle } from "../parts/controls.js";
+import { DieBadge, dieName } from "../parts/icons.js";
+import { Tags } from "../parts/track.js";
+import { command, useFetched } from "../send.js";
+import { entryOf, page, store, update } from "../store.js";
+import { t } from "../words.js";
+import { Knockback, turnPath } from "./knockback.js";
+import { Points } from "./points.js";
+
+const { div, h2, section, small, span } = tags;
+const RESTRAINTS = ["d4", "d6", "d8", "d10"];
+
+// Whoever has no attacks in the roster is offered one for each die, named after it.
+const isBareDie = ({ label }) => /^d\d+$/.test(label);
+const actionName = (choice) => (choice.label && !isBareDie(choice) ? choice.label : t(`action.${choice.key}`));
+
+function Actions({ id }) {
+  const [toggles, setToggles] = useState({});
+  const [last, setLast] = useState(null);
+  const { traits, turns, details } = page();
+  const set = (name) => (value) => {
+    setLast(options);
+    setToggles({ ...toggles, [name]: value });
+  };
+  const plain = !Object.values(toggles).some(Boolean) && turns[id];
+  const fetched = useFetched(plain ? null : turnPath(id, toggles), store.state.revision);
+  const fresh = plain || fetched;
+  const options = fresh || last; // the buttons stay in place, but dead, for the moment that the new dice take
+  if (!options) return null;
+
+  const act = async (choice) => {
+    if (!(await command(choice.command))) return;
+    const strikes = traits.knockback && ["attack", "cantrip", "spell", "upcast"].includes(choice.key);
+    update({ sheet: null, lastAttack: strikes ? { id, label: choice.label, restrain: toggles.restrain } : null });
+  };
+  const action = (choice) =>
+    Button(
+      [
+        span({ class: "grow" }, actionName(choice), choice.detail && small(null, choice.detail)),
+        choice.die && DieBadge(choice.die),
+      ],
+      () => act(choice),
+      { disabled: !fresh },
+    );
+  const own = options.choices.filter((choice) => choice.label);
+  const standard = options.choices.filter((choice) => !choice.label);
+  const melee = !details[id].attacks.length || details[id].attacks.some((attack) => !attack.ranged);
+  const restraints = RESTRAINTS.map((die) => [die, dieName(die)]);
+  return [
+    traits.actions && Chips(Toggle(t("bonus"), toggles.bonus, set("bonus")), Toggle(t("object"), toggles.object, set("object"))),
+    traits.restraint &&
+      melee &&
+      div(
+        { class: "row" },
+        small({ class: "grow" }, t("restrain")),
+        Choice(t("restrain"), restraints, toggles.restrain, (die) => set("restrain")(die === toggles.restrain ? null : die)),
+      ),
+    own.length > 0 && div({ class: "actions own" }, own.map(action)),
+    standard.length > 0 && div({ class: "actions" }, standard.map(action)),
+    options.hits.length > 0 && Knockback({ hits: options.hits, title: t("knock-back") }),
+  ];
+}
+
+const Body = (id) => h(page().traits.costs ? Points : Actions, { id });
+
+export function Turn({ id }) {
+  const entry = entryOf(id);
+  const sharing = page().track.entries.filter((one) => one.shares === entry.shares && one.status === "acting");
+  return section(
+    { class: "card turn", "aria-label": t("turn-of", entry.name) },
+    div(
+      { class: "row" },
+      h2({ class: "grow" }, entry.name),
+      page().traits.costs && span({ class: "muted" }, t("points-left", entry.counter)),
+      sharing.length > 1 && span({ class: "muted" }, t("of-group", sharing.length)),
+    ),
+    div({ class: "tags" }, Tags(entry)),
+    Body(id),
+  );
+}
+
+/** The same, for somebody whose turn it is not: a readied action, a hit, a chain declared ahead. */
+export const TurnSheet = ({ id }) => (entryOf(id) ? Sheet({ title: entryOf(id).name }, Body(id)) : h(Gone));

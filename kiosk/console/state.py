@@ -1,0 +1,123 @@
+"""The state as JSON. Its top level is documented; what is under `page` serves our own pages, and may change."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from kiosk.app.phrases import say
+from kiosk.app.view import Mark, Text, View
+from kiosk.console.turn import turn_options
+from kiosk.rules.offers import rolls_due, traits
+from kiosk.rules.state import Combatant, Fight
+from kiosk.rules.track import Track
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A view and the fight that it was made from."""
+
+    view: View
+    fight: Fight | None
+    run: str
+    """Differs each time that the kiosk starts, since the view's numbers then start again."""
+
+    @property
+    def revision(self) -> str:
+        return f"{self.run}.{self.view.revision}.{self.view.proposal}"
+
+
+def players_state(view: View) -> Json:
+    track = _renumbered(view.players_track)
+    return {**_summary(track), "page": {"language": view.language, "track": asdict(track)}}
+
+
+def gm_state(moment: Moment, language: str) -> Json:
+    view = moment.view
+
+    def words(text: Text | None) -> str | None:
+        return say(text, language) if text else None
+
+    page = {
+        "language": language,
+        "track": asdict(view.track),
+        "stage": view.stage,
+        "count": words(view.count),
+        "dice": [
+            _die(mark) | {key: words(getattr(mark, key)) for key in ("label", "doubt", "hint")} for mark in view.marks
+        ],
+        "questions": [
+            {"id": asked.id, "text": words(asked.text), "options": [*map(words, asked.options)], "mark": asked.mark}
+            for asked in view.questions
+        ],
+        "notices": [{"text": words(notice.text), "level": notice.level} for notice in view.notices],
+        "health": [asdict(health) for health in view.health],
+        "camera": view.camera_size,
+        "zones": view.zones,
+        "corners": view.corners or None,
+        "mental": sorted(view.mental),
+        "canUndo": view.can_undo,
+        "canRedo": view.can_redo,
+        "lift": view.lift,
+        "trackHidden": view.track_hidden,
+        "mapLanguage": view.language,
+        "phoneAccess": view.phone_access,
+        "simulated": view.simulated,
+        **(_offers(moment.fight, view.track) if moment.fight else {}),
+    }
+    return {"revision": moment.revision, **_summary(view.track), "page": page}
+
+
+def _summary(track: Track) -> Json:
+    shown = ("name", "status", "counter", "die", "recovering", "delayed", "down", "hidden")
+    return {
+        "rules": track.rules,
+        "round": track.round,
+        "stage": track.stage,
+        "now": track.now or None,
+        "active": [entry.name for entry in track.acting],
+        "combatants": [
+            {key: getattr(entry, key) for key in shown} | {"effects": {one.label: one.rounds for one in entry.effects}}
+            for entry in track.entries
+        ],
+    }
+
+
+def _renumbered(track: Track) -> Track:
+    """Ids are given out in turn, so a gap among them would betray a hidden monster."""
+    ids = {entry.id: str(place) for place, entry in enumerate(track.entries)}
+    barrel = track.barrel
+    return replace(
+        track,
+        entries=tuple(replace(one, id=ids[one.id], shares=ids.get(one.shares, ids[one.id])) for one in track.entries),
+        slots=tuple(replace(slot, ids=tuple(ids[id] for id in slot.ids)) for slot in track.slots),
+        barrel=barrel and replace(barrel, staves=tuple(replace(stave, id=ids[stave.id]) for stave in barrel.staves)),
+    )
+
+
+def _die(mark: Mark) -> Json:
+    return {key: getattr(mark, key) for key in ("id", "role", "kind", "value", "box", "owner", "corrected", "secret")}
+
+
+def _offers(fight: Fight, track: Track) -> Json:
+    system = traits(fight)
+    able = [entry for entry in track.entries if entry.status == "acting" or entry.readied]
+    leaders = {entry.shares or entry.id: entry for entry in reversed(able)}
+    return {
+        "traits": asdict(system) | {"values": _ends(system.values)},
+        "due": [asdict(due) | {"values": _ends(due.values)} for due in rolls_due(fight)],
+        "details": {combatant.id: _details(combatant) for combatant in fight.combatants},
+        "turns": {entry.id: turn_options(fight, entry.id) for entry in leaders.values()},
+    }
+
+
+def _ends(values: range) -> tuple[int, int]:
+    return values[0], values[-1]
+
+
+def _details(combatant: Combatant) -> Json:
+    plain = {key: getattr(combatant, key) for key in ("size", "steps", "initiative", "ap", "mental", "late")}
+    return plain | {
+        "attacks": [attack.model_dump() for attack in combatant.attacks],
+        "costs": [cost.model_dump() for cost in combatant.costs],
+    }
