@@ -7,6 +7,7 @@ from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from unicodedata import normalize
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -28,7 +29,7 @@ class SettingsError(KioskError):
 
 
 def _folded(value: Any) -> Any:
-    return re.sub(r"[ _]", "-", value.strip().lower()) if isinstance(value, str) else value
+    return re.sub(r"[ _]", "-", normalize("NFKC", value).strip().lower()) if isinstance(value, str) else value
 
 
 def _as_text(value: Any) -> Any:
@@ -153,7 +154,7 @@ def _as_toml(text: str) -> str:
             lines.append(line)
         elif assignment:
             lines.append(f'"{assignment[1].strip()}" = {_as_toml_value(assignment[2])}')
-        elif not begun or line.lstrip().startswith((";", "//")):
+        elif not begun or line.lstrip().startswith((";", "//", "```")):
             lines.append(f"# {line}")
         else:
             lines.append(line)

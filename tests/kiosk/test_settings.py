@@ -60,8 +60,9 @@ def test_the_commented_file_lists_every_default():
         VERSION_1.replace("144\n", "144;\n").replace('"left"', '"left";'),
         VERSION_1.replace("colour_order", "color-order").replace("true", "yes").replace("ends-turn", "Ends turn"),
         VERSION_1.replace("version = 1\n", ""),
+        f"```toml\n{VERSION_1}```\n",
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_version_1_reads_however_it_was_saved(data):
     saved(data)
