@@ -41,7 +41,7 @@ class PiCamera:
         self._child: subprocess.Popen[bytes] | None = None
 
     def __call__(self) -> "PiDriver":
-        if sys.platform == "win32":
+        if sys.platform != "linux" and self._python == SYSTEM_PYTHON:
             raise HardwareError("this computer is not a Raspberry Pi")
         if self._child and self._child.poll() is None:
             raise HardwareError("its driver is stuck: check the ribbon cable, and restart the Pi", Status.STALLED)

@@ -17,7 +17,7 @@ METADATA = ("ExposureTime", "AnalogueGain", "ColourGains", "LensPosition", "AfSt
 
 
 def answer(link: socket.socket, header: dict[str, Any], *arrays: Any) -> None:
-    link.sendall(json.dumps(header | {"shapes": [array.shape for array in arrays]}).encode() + b"\n")
+    link.sendall(json.dumps(header | {"shapes": [array.shape for array in arrays]}, default=str).encode() + b"\n")
     for array in arrays:
         link.sendall(array.data.cast("B"))
 
@@ -38,12 +38,8 @@ def start(camera: Any, preview_width: int) -> dict[str, Any]:
         "model": camera.camera_properties.get("Model", "unknown"),
         "size": streams["main"]["size"],
         "preview_size": streams["lores"]["size"],
-        "controls": {name: limits[:2] for name, limits in camera.camera_controls.items() if _is_number(limits[0])},
+        "controls": {name: limits[:2] for name, limits in camera.camera_controls.items()},
     }
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, (int, float)) or (isinstance(value, tuple) and all(map(_is_number, value)))
 
 
 def send_frame(link: socket.socket, camera: Any, order: dict[str, Any]) -> None:
