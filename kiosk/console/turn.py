@@ -3,7 +3,7 @@
 from typing import Any
 
 from kiosk.rules.commands import Hit, Restraint
-from kiosk.rules.dice import parse_damage
+from kiosk.rules.dice import LADDER, parse_damage, sides
 from kiosk.rules.lines import to_json
 from kiosk.rules.offers import choices, knockable, traits
 from kiosk.rules.state import Fight
@@ -18,7 +18,20 @@ def turn_options(
         {"key": one.key, "label": one.label, "die": one.die, "detail": one.detail, "command": to_json(one.command)}
         for one in choices(fight, id, bonus=bonus, object=object, restrain=restrain)
     ]
-    return {"choices": offered, "hits": _hits(fight, id, restrain) if traits(fight).knockback else []}
+    system = traits(fight)
+    return {
+        "choices": offered,
+        "restraints": _restraints(fight, id) if system.restraint else [],
+        "hits": _hits(fight, id, restrain) if system.knockback else [],
+    }
+
+
+def _restraints(fight: Fight, id: str) -> list[str]:
+    """The dice to which at least one of its attacks can be lowered."""
+    attacks = fight.find(id).attacks
+    bases = [parse_damage(damage).base for attack in attacks if not attack.ranged for damage in attack.damage]
+    highest = max(bases, default=0) if attacks else sides(LADDER[-1])
+    return [die for die in LADDER if sides(die) < highest]
 
 
 def _hits(fight: Fight, id: str, restrain: Restraint | None) -> list[dict[str, Any]]:

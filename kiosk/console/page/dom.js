@@ -4,10 +4,21 @@ import { h } from "./vendor/preact.js";
 export { Fragment, h, render } from "./vendor/preact.js";
 export { useEffect, useRef, useState } from "./vendor/hooks.js";
 
-export const tags = new Proxy({}, { get: (_, tag) => (props, ...children) => h(tag, props, ...children) });
+export const tags = new Proxy(
+  {},
+  {
+    get:
+      (_, tag) =>
+      (props, ...children) =>
+        h(tag, props, ...children),
+  },
+);
 
 /** Makes a component callable like a tag. */
-export const component = (draw) => (props, ...children) => h(draw, props, ...children);
+export const component =
+  (draw) =>
+  (props, ...children) =>
+    h(draw, props, ...children);
 
 export const classes = (...names) => names.filter(Boolean).join(" ");
 

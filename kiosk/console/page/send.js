@@ -5,20 +5,29 @@ import { t } from "./words.js";
 
 const ANSWER_MS = 4000;
 const RETRY_MS = 700;
+const GOOD_NEWS_MS = 3000;
 const GIVE_UP_MS = 30000;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const newName = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 const inLanguage = (path) => `${path}${path.includes("?") ? "&" : "?"}lang=${language()}`;
 
+/** A refusal stays until the GM's next gesture. */
 export const tell = (text, action) => update({ toast: { text, action } });
+
+export function reassure(text) {
+  const toast = { text, good: true };
+  update({ toast });
+  setTimeout(() => store.toast === toast && update({ toast: null }), GOOD_NEWS_MS);
+}
 
 async function deliver(path, body) {
   for (const end = Date.now() + GIVE_UP_MS; Date.now() < end; await pause(RETRY_MS)) {
     try {
       const signal = AbortSignal.timeout(ANSWER_MS);
       const response = await fetch(inLanguage(path), { method: "POST", body: JSON.stringify(body), signal });
-      if (response.status !== 429 && response.status !== 503) return { status: response.status, ...(await response.json()) };
+      if (response.status !== 429 && response.status !== 503)
+        return { status: response.status, ...(await response.json()) };
     } catch {
       // The Wi-Fi dropped it, before or after the kiosk got it.
     }

@@ -18,7 +18,10 @@ export function follow(base, query = "") {
     clearTimeout(timer);
     const mine = source;
     if (store.link !== "unpaired") update({ link: "offline" });
-    const status = await fetch(`${base}/state${query}`, { method: "HEAD", signal: AbortSignal.timeout(SILENCE_MS) }).then(
+    const status = await fetch(`${base}/state${query}`, {
+      method: "HEAD",
+      signal: AbortSignal.timeout(SILENCE_MS),
+    }).then(
       (response) => response.status,
       () => 0,
     );

@@ -37,6 +37,7 @@ def _shelf(context: Context) -> dict[str, object]:
         "fights": [
             {key: getattr(saved, key) for key in ("id", "title", "rules", "round", "names", "open")}
             for saved in context.session.store.fights()
+            if saved.round or saved.names
         ],
         "playersLink": context.link("players"),
     }

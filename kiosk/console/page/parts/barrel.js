@@ -8,17 +8,16 @@ const MOST_MARKS = 10;
 const percent = (part) => `${100 * part}%`;
 const between = (left, right) => ({ left: percent(left), width: percent(right - left) });
 
+const landingOf = (bar) => bar.lands || `+${bar.shortfall}`;
+
 function Bar(bar) {
-  const landing = bar.lands || `+${bar.shortfall}`;
-  const name = [bar.secret && t("secret"), bar.label].filter(Boolean).join(": ");
   return span(
     {
       class: classes("bar", bar.landed && "past", bar.secret && "secret", bar.pool),
       style: between(bar.left, bar.right),
-      title: `${name} → ${landing}`,
     },
-    span(null, name),
-    b(null, landing),
+    span(null, bar.label),
+    b(null, landingOf(bar)),
   );
 }
 
@@ -27,6 +26,12 @@ export function Barrel({ track, onPick }) {
   const every = Math.ceil(marks.length / MOST_MARKS);
   const stave = ({ id, total, left, bars, planned }) => {
     const entry = track.entries.find((one) => one.id === id);
+    const coming = bars.find((bar) => !bar.landed);
+    const notes = [
+      coming?.secret && t("secret"),
+      coming && `${coming.label} → ${landingOf(coming)}`,
+      planned.length > 0 && t("then", planned.join(", ")),
+    ];
     return (onPick ? button : div)(
       { class: `stave ${entry.status}`, key: id, onClick: onPick && (() => onPick(id)) },
       span(
@@ -34,13 +39,13 @@ export function Barrel({ track, onPick }) {
         entry.status === "acting" && "▸ ",
         entry.name,
         small(null, total),
-        planned.length > 0 && small({ class: "plan" }, t("then", planned.join(", "))),
+        small({ class: "plan" }, notes.filter(Boolean).join(" · ")),
       ),
       span(
         { class: "lane" },
         i({ class: "points", style: between(left, 1) }),
-        bars.map(Bar),
         now !== null && i({ class: "now", style: { left: percent(now) } }),
+        bars.map(Bar),
       ),
     );
   };
@@ -48,7 +53,9 @@ export function Barrel({ track, onPick }) {
     { class: "barrel", "aria-label": t("barrel") },
     div(
       { class: "ticks", "aria-hidden": true },
-      marks.filter((_, place) => place % every === 0).map(({ at, label }) => small({ style: { left: percent(at) } }, label)),
+      marks
+        .filter((_, place) => place % every === 0)
+        .map(({ at, label }) => small({ style: { left: percent(at) } }, label)),
     ),
     staves.map(stave),
   );

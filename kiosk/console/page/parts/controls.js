@@ -66,7 +66,12 @@ export const NumberPad = component(({ values, current, onPick, typed }) => {
 /** The pad for a counter that may take any value from `low` to `high`. */
 export function CounterPad([low, high], current, onPick) {
   const open = high > 20;
-  return NumberPad({ values: range(Math.max(low, 1), Math.min(high, 20)), current, onPick, typed: open && [low, high] });
+  return NumberPad({
+    values: range(Math.max(low, 1), Math.min(high, 20)),
+    current,
+    onPick,
+    typed: open && [low, high],
+  });
 }
 
 /** Slides over the view, and leaves the dock in reach. */

@@ -1,7 +1,8 @@
-import { tags } from "../dom.js";
+import { classes, tags } from "../dom.js";
 import { intend, post } from "../send.js";
 import { acting, page, store, update } from "../store.js";
 import { t } from "../words.js";
+import { CloseUp } from "./close-up.js";
 import { Button, Chips, IconButton } from "./controls.js";
 import { Icon } from "./icons.js";
 
@@ -17,12 +18,17 @@ const key = (name, props) => Button([Icon(name), span(null, t(name))], () => pre
 function Question() {
   const [asked] = page().questions;
   if (!asked || store.sheet) return null;
+  const die = page().dice.find(({ id }) => id === asked.mark);
   const answer = (option, place) => Button(option, () => intend("Answer", { question: asked.id, option: place }));
-  return div({ class: "card question", role: "alert" }, p(null, asked.text), Chips(asked.options.map(answer)));
+  return div(
+    { class: "card question", role: "alert" },
+    div({ class: "row" }, die && CloseUp(die), p(null, asked.text)),
+    Chips(asked.options.map(answer)),
+  );
 }
 
 export function Dock({ tabs }) {
-  const { stage, canUndo, canRedo } = page();
+  const { stage, track, canUndo, canRedo } = page();
   const counting = stage === "counters";
   const tab = (name) =>
     Button([Icon(name), span(null, t(`tab.${name}`))], () => update({ tab: name, sheet: null, toast: null }), {
@@ -35,10 +41,14 @@ export function Dock({ tabs }) {
       { class: "keys" },
       key("undo", { disabled: !canUndo }),
       key("redo", { disabled: !canRedo }),
-      key("back", { disabled: !canUndo }),
-      Button([span(null, t(`next.${stage}`)), Icon(counting ? "check" : "next")], () => press("/page/next", { id: acting().id }), {
-        class: "primary",
-      }),
+      key("back", { disabled: !canUndo || !track.round }),
+      Button(
+        [span(null, t(`next.${stage}`)), Icon(counting ? "check" : "next")],
+        () => press("/page/next", { id: acting().id }),
+        {
+          class: classes("primary", store.tab !== "play" && "quiet"),
+        },
+      ),
     ),
     nav({ "aria-label": t("views") }, tabs.map(tab)),
   );
@@ -49,7 +59,7 @@ export function Toast() {
   if (sending) return div({ class: "toast late", role: "status" }, t("sending"));
   if (!toast) return null;
   return div(
-    { class: "toast", role: "alert" },
+    { class: classes("toast", toast.good && "good"), role: "alert" },
     span({ class: "grow" }, toast.text),
     toast.action && Button(toast.action.label, toast.action.run),
     IconButton("close", t("close"), () => update({ toast: null })),

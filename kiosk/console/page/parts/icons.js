@@ -21,12 +21,13 @@ const STROKES = {
 const OUTLINES = {
   d4: "20,1 39,36 1,36",
   d6: "4,4 36,4 36,36 4,36",
-  d8: "20,1 39,20 20,39 1,20",
-  d10: "20,1 38,24 20,39 2,24",
+  d8: "20,0 35,20 20,40 5,20",
+  d10: "20,0 39,19 36,29 20,39 4,29 1,19",
   other: "20,1 37,10 37,30 20,39 3,30 3,10",
 };
 
-export const Icon = (name) => svg({ class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, path({ d: STROKES[name] }));
+export const Icon = (name) =>
+  svg({ class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, path({ d: STROKES[name] }));
 
 export const dieName = (die) => (die === "any" ? t("any-die") : t("die", die.slice(1)));
 

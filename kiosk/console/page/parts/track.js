@@ -9,7 +9,10 @@ const FLAGS = ["hidden", "down", "surprised", "recovering", "delayed", "readied"
 
 function effectTag({ label, rounds, until, ending }) {
   const left = until ? t("until", until) : rounds !== null && t("rounds-short", rounds);
-  return span({ class: classes("tag effect", ending && "ending") }, [label, left, ending && t("ending")].filter(Boolean).join(" · "));
+  return span(
+    { class: classes("tag effect", ending && "ending") },
+    [label, left, ending && t("ending")].filter(Boolean).join(" · "),
+  );
 }
 
 export const Tags = (entry) => [
@@ -37,7 +40,8 @@ export function Timeline({ track, onPick }) {
   return track.unit === "phase" && track.slots.length > 0 && Phases(track);
 }
 
-export function Order({ track, onPick, title = t("order") }) {
+export function Order({ track, onPick }) {
+  const title = t(track.stage !== "rolling" && track.slots.length ? "order" : "combatants");
   const places = new Map(track.slots.flatMap((slot) => slot.ids.map((id) => [id, slot.value])));
   const turns = [...places.keys()];
   const rank = (entry) => (places.has(entry.id) ? turns.indexOf(entry.id) : turns.length);
@@ -64,5 +68,9 @@ export function Order({ track, onPick, title = t("order") }) {
 export function Summary({ track }) {
   if (!track.summary.length) return null;
   const landing = ({ tick, name, label }) => li(null, b(null, tick), span(null, label ? `${name}: ${label}` : name));
-  return section({ "aria-label": t("landed") }, h3(null, t("landed")), ol({ class: "landed" }, track.summary.map(landing)));
+  return section(
+    { "aria-label": t("landed") },
+    h3(null, t("landed")),
+    ol({ class: "landed" }, track.summary.map(landing)),
+  );
 }

@@ -1,6 +1,19 @@
 // Everything that the GM may do to one combatant, a tap or two from its row.
 import { h, tags, useState } from "../dom.js";
-import { Button, Chips, Choice, CounterPad, Field, Gone, Row, Section, Sheet, Stepper, Toggle, thenClose } from "../parts/controls.js";
+import {
+  Button,
+  Chips,
+  Choice,
+  CounterPad,
+  Field,
+  Gone,
+  Row,
+  Section,
+  Sheet,
+  Stepper,
+  Toggle,
+  thenClose,
+} from "../parts/controls.js";
 import { Icon } from "../parts/icons.js";
 import { command } from "../send.js";
 import { entryOf, openSheet, page } from "../store.js";
@@ -16,18 +29,24 @@ const DURATIONS = ["1 round", "2 rounds", "3 rounds", "1 minute", "10 minutes"];
 /** The command that moves a counter, with all who share it, one place among those it ties with; if it can move. */
 function reorder(entry, by) {
   const { slots, entries } = page().track;
-  const tied = slots.find((slot) => slot.ids.includes(entry.id))?.ids.map(entryOf) ?? entries.filter((one) => one.counter === entry.counter);
+  const tied =
+    slots.find((slot) => slot.ids.includes(entry.id))?.ids.map(entryOf) ??
+    entries.filter((one) => one.counter === entry.counter);
   const waiting = tied.filter((one) => !["done", "out"].includes(one.status));
   const counters = [...new Set(waiting.map((one) => one.shares))];
   const place = counters.indexOf(entry.shares);
   if (place < 0 || !(place + by in counters)) return null;
   counters.splice(place + by, 0, ...counters.splice(place, 1));
-  return { do: "order", names: counters.flatMap((shares) => waiting.filter((one) => one.shares === shares).map((one) => one.id)) };
+  return {
+    do: "order",
+    names: counters.flatMap((shares) => waiting.filter((one) => one.shares === shares).map((one) => one.id)),
+  };
 }
 
 function Effects({ entry }) {
   const [label, setLabel] = useState("");
-  const start = (lasting) => thenClose(command({ do: "effect", id: entry.id, label: label.trim() || t("effect"), ...lasting }));
+  const start = (lasting) =>
+    thenClose(command({ do: "effect", id: entry.id, label: label.trim() || t("effect"), ...lasting }));
   const end = (effect) =>
     Button([Icon("close"), effect.label], () => command({ do: "dispel", id: entry.id, label: effect.label }), {
       "aria-label": t("end-effect", effect.label),
@@ -36,9 +55,16 @@ function Effects({ entry }) {
   return Section(
     t("start-effect"),
     entry.effects.length > 0 && Chips(entry.effects.map(end)),
-    Choice(t("effects"), names.map((name) => [name, name]), label, setLabel, "chips scrolling"),
+    Choice(
+      t("effects"),
+      names.map((name) => [name, name]),
+      label,
+      setLabel,
+      "chips scrolling",
+    ),
     Field(t("effect-name"), label, setLabel),
-    Chips(
+    div(
+      { class: "tiles narrow" },
       DURATIONS.map((duration) => Button(t(duration), () => start({ duration }))),
       Button(t("until-next-turn"), () => start({ until: entry.id })),
       Button(t("until-ended"), () => start({})),
@@ -56,18 +82,38 @@ function EditSheet({ id }) {
     event.preventDefault();
     change({ rename: name });
   };
-  const stepper = (word, value, field, limits) => Row(t(word), Stepper(t(word), value, (next) => change({ [field]: next }), limits));
+  const stepper = (word, value, field, limits) =>
+    Row(
+      t(word),
+      Stepper(t(word), value, (next) => change({ [field]: next }), limits),
+    );
   const rolled = traits.costs ? entry.rolled : (entry.counter ?? entry.rolled);
   const correct = (value, pool) => thenClose(command({ do: "correct", id, value, pool }));
   return Sheet(
     { title: entry.name },
-    form({ class: "row", onSubmit: rename }, Field(t("name"), name, setName, { required: true }), button(null, t("rename"))),
+    form(
+      { class: "row", onSubmit: rename },
+      Field(t("name"), name, setName, { required: true }),
+      button(null, t("rename")),
+    ),
     traits.actions && [
-      Section(t("size"), Choice(t("size"), SIZES.map((one) => [one, t(`size.${one}`)]), size, (next) => change({ size: next }))),
+      Section(
+        t("size"),
+        Choice(
+          t("size"),
+          SIZES.map((one) => [one, t(`size.${one}`)]),
+          size,
+          (next) => change({ size: next }),
+        ),
+      ),
       stepper("steps", steps, "steps", { min: -3, max: 3 }),
     ],
-    traits.costs && [stepper("ap", ap, "ap", { max: 999 }), stepper("mental-points", mental ?? 0, "mental", { max: 999 })],
-    (entry.counter !== null || entry.rolled !== null) && Section(t("correct-counter"), CounterPad(traits.values, rolled, correct)),
+    traits.costs && [
+      stepper("ap", ap, "ap", { max: 999 }),
+      stepper("mental-points", mental ?? 0, "mental", { max: 999 }),
+    ],
+    (entry.counter !== null || entry.rolled !== null) &&
+      Section(t("correct-counter"), CounterPad(traits.values, rolled, correct)),
   );
 }
 
@@ -76,16 +122,17 @@ export function CombatantSheet({ id }) {
   if (!entry) return h(Gone);
   const { traits, stage } = page();
   const run = (text, sent, props) => sent && Button(t(text), () => thenClose(command(sent)), props);
-  const flag = (name) => Toggle(t(`flag.${name}`), entry[name], (on) => thenClose(command({ do: "change", id, [name]: on })));
+  const flag = (name) =>
+    Toggle(t(`flag.${name}`), entry[name], (on) => thenClose(command({ do: "change", id, [name]: on })));
   const waiting = ["waiting", "next", "acting"].includes(entry.status);
-  const playable = stage !== "counters" && (traits.actions || traits.costs);
+  const playable = entry.readied || (stage !== "counters" && (traits.actions || traits.costs));
   return Sheet(
     { title: entry.name },
     h(Effects, { entry }),
     Section(
       t("in-the-fight"),
       div(
-        { class: "grid" },
+        { class: "tiles" },
         ["hidden", "down", "surprised"].map(flag),
         run("split", entry.group && { do: "change", id, group: "" }),
         run("earlier", reorder(entry, -1)),

@@ -1,9 +1,9 @@
 // Only the targets that this attack can move are offered.
 import { component, tags, useState } from "../dom.js";
-import { Button, Chips, Choice, IconButton, Section } from "../parts/controls.js";
+import { Button, Chips, Choice, IconButton, Section, Toggle } from "../parts/controls.js";
 import { dieName } from "../parts/icons.js";
 import { command, useFetched } from "../send.js";
-import { entryOf, store, update } from "../store.js";
+import { entryOf, page, store, update } from "../store.js";
 import { t } from "../words.js";
 
 const { div, p, small, span } = tags;
@@ -13,22 +13,31 @@ export function turnPath(id, toggles) {
   return `/page/turn?${new URLSearchParams([["id", id], ...set])}`;
 }
 
-export const Knockback = component(({ hits, title, closer }) => {
+export const Knockback = component(({ attacker, hits, title, closer }) => {
   const [chosen, choose] = useState(0);
+  const [friendly, setFriendly] = useState(false);
   const hit = hits[chosen] ?? hits[0];
   const target = (entry) =>
     Button(
-      [span(null, entry.name), small(null, entry.counter >= 10 ? t("flag.delayed") : `${entry.counter} → ${entry.counter + 1}`)],
+      [
+        span(null, entry.name),
+        small(null, entry.counter >= 10 ? t("flag.delayed") : `${entry.counter} → ${entry.counter + 1}`),
+      ],
       () => command({ ...hit.command, id: entry.id }),
       { class: "target", key: entry.id },
     );
-  const targets = hit.targets.map(entryOf).filter(Boolean);
+  const movable = hit.targets.map(entryOf).filter(Boolean);
+  const isFoe = (entry) => entry.player !== entryOf(attacker)?.player;
+  const allies = page().track.entries.some(isFoe) ? movable.filter((entry) => !isFoe(entry)) : [];
+  const targets = movable.filter((entry) => friendly || !allies.includes(entry));
   const sources = hits.map(({ own, label }, place) => [place, own ? label : dieName(label)]);
   return Section(
     title,
     closer,
     hits.length > 1 && Choice(t("hit-with"), sources, chosen, choose, "chips scrolling"),
-    targets.length ? Chips(targets.map(target)) : p({ class: "muted" }, t("moves-nobody")),
+    movable.length
+      ? Chips(targets.map(target), allies.length > 0 && Toggle(t("allies"), friendly, setFriendly))
+      : p({ class: "muted" }, t("moves-nobody")),
   );
 });
 
@@ -43,6 +52,7 @@ export function LastAttack() {
     { class: "card last-attack" },
     Knockback({
       key: id,
+      attacker: id,
       hits,
       title: t("did-it-hit", [attacker.name, label].filter(Boolean).join(", ")),
       closer: IconButton("close", t("close"), () => update({ lastAttack: null })),

@@ -18,7 +18,14 @@ function Options(offered, chosen, setChosen) {
     Chips(all.filter(isSwitch).map(({ name, value }) => Toggle(t(`option.${name}`), value, set(name)))),
     all
       .filter((option) => !isSwitch(option))
-      .map(({ name, values, value }) => Choice(t(`option.${name}`), values.map((one) => [one, t(`${name}.${one}`)]), value, set(name))),
+      .map(({ name, values, value }) =>
+        Choice(
+          t(`option.${name}`),
+          values.map((one) => [one, t(`${name}.${one}`)]),
+          value,
+          set(name),
+        ),
+      ),
   ];
 }
 
@@ -36,15 +43,27 @@ export function NewFight({ shelf, reload, loads }) {
   const encounters = [...new Set(everyone.map((creature) => creature.encounter))];
   const encounter = roster.encounter ?? encounters.find(Boolean) ?? "";
   const creatures = everyone.filter((creature) => creature.encounter === encounter);
-  const countOf = ({ place, count }) => roster.counts[place] ?? (creatures.length < BESTIARY_FROM || encounter ? count : 0);
+  const countOf = ({ place, count }) =>
+    roster.counts[place] ?? (creatures.length < BESTIARY_FROM || encounter ? count : 0);
   const coming = creatures.filter(countOf);
   const party = shelf.party.filter(({ name }) => !absent.includes(name));
   const { options, costs } = shelf.systems[system.rules];
 
   const start = async () => {
-    const pick = (creature) => ({ ...creature, count: typeof countOf(creature) === "number" ? countOf(creature) : null });
+    const pick = (creature) => ({
+      ...creature,
+      count: typeof countOf(creature) === "number" ? countOf(creature) : null,
+    });
     const title = encounter || roster.title;
-    const fields = { ...system, title, party: party.map(({ name }) => name), roster: roster.title, picks: coming.map(pick), grouped, ap };
+    const fields = {
+      ...system,
+      title,
+      party: party.map(({ name }) => name),
+      roster: roster.title,
+      picks: coming.map(pick),
+      grouped,
+      ap,
+    };
     if (await post("/page/start", fields)) update({ tab: "play", lastAttack: null });
   };
   const choose = (title, uploaded) => {
@@ -53,14 +72,20 @@ export function NewFight({ shelf, reload, loads }) {
     if (uploaded) reload();
   };
   const forget = async () => {
-    if (confirm(t("sure-delete", roster.title)) && (await request(rosterPath(roster.title), { method: "DELETE" }))) choose("", true);
+    if (confirm(t("sure-delete", roster.title)) && (await request(rosterPath(roster.title), { method: "DELETE" })))
+      choose("", true);
   };
-  const seat = ({ name }) => Toggle(name, !absent.includes(name), (here) => setAbsent(here ? absent.filter((one) => one !== name) : [...absent, name]));
+  const seat = ({ name }) =>
+    Toggle(name, !absent.includes(name), (here) =>
+      setAbsent(here ? absent.filter((one) => one !== name) : [...absent, name]),
+    );
   const row = (creature) =>
     div(
       { class: "row", key: creature.place },
       About(creature),
-      Stepper(creature.name, countOf(creature), (count) => setRoster({ ...roster, counts: { ...roster.counts, [creature.place]: count } })),
+      Stepper(creature.name, countOf(creature), (count) =>
+        setRoster({ ...roster, counts: { ...roster.counts, [creature.place]: count } }),
+      ),
     );
   const systems = Object.keys(shelf.systems).map((rules) => [rules, t(`rules.${rules}`)]);
 
@@ -68,18 +93,33 @@ export function NewFight({ shelf, reload, loads }) {
     Section(
       t("system"),
       Choice(t("system"), systems, system.rules, (rules) => setSystem({ rules, options: {} }), "grid"),
-      Options(options, system.options, (chosen) => setSystem({ ...system, options: chosen })),
     ),
     Section(t("party"), shelf.party.length ? Chips(shelf.party.map(seat)) : p({ class: "muted" }, t("no-party"))),
     Section(
       t("roster"),
       RosterChoice(shelf.rosters, roster.title, choose),
       encounters.length > 1 &&
-        Choice(t("encounter"), encounters.map((one) => [one, one || t("others")]), encounter, (one) => setRoster({ ...roster, encounter: one })),
+        Choice(
+          t("encounter"),
+          encounters.map((one) => [one, one || t("others")]),
+          encounter,
+          (one) => setRoster({ ...roster, encounter: one }),
+        ),
       Found(creatures, search, setSearch, row),
-      roster.title && Chips(Toggle(t("grouped"), grouped, setGrouped), Button(t("delete-roster"), forget, { class: "danger" })),
+      roster.title &&
+        Chips(Toggle(t("grouped"), grouped, setGrouped), Button(t("delete-roster"), forget, { class: "danger" })),
     ),
-    costs && [...party, ...coming].some((one) => !one.ap) && Row(t("usual-ap"), Stepper(t("usual-ap"), ap, setAp, { min: 1 })),
-    Button(t("start"), start, { class: "primary wide sticky", disabled: Boolean(roster.title) && !loaded }),
+    Object.keys(options).length > 0 &&
+      Section(
+        t("options"),
+        Options(options, system.options, (chosen) => setSystem({ ...system, options: chosen })),
+      ),
+    costs &&
+      [...party, ...coming].some((one) => !one.ap) &&
+      Row(t("usual-ap"), Stepper(t("usual-ap"), ap, setAp, { min: 1 })),
+    div(
+      { class: "sticky" },
+      Button(t("start"), start, { class: "primary wide", disabled: Boolean(roster.title) && !loaded }),
+    ),
   ];
 }

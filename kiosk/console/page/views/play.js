@@ -37,7 +37,9 @@ function RollsDue() {
   const monsters = wanted.some((one) => !one.player && !one.anonymous);
   return Section(
     t("to-roll"),
-    Chips(wanted.map(({ id, name, die }) => Button([span(null, name), DieBadge(die)], () => openSheet(RollSheet, { id })))),
+    Chips(
+      wanted.map(({ id, name, die }) => Button([span(null, name), DieBadge(die)], () => openSheet(RollSheet, { id }))),
+    ),
     monsters && Button(t("roll-for-monsters"), () => post("/page/roll"), { class: "wide" }),
   );
 }
@@ -48,7 +50,13 @@ function Acting() {
   const { track } = page();
   if (!id) return null;
   return [
-    ids.length > 1 && Choice(t("acting"), ids.map((one) => [one, entryOf(one).name]), id, (firstToAct) => update({ firstToAct })),
+    ids.length > 1 &&
+      Choice(
+        t("acting"),
+        ids.map((one) => [one, entryOf(one).name]),
+        id,
+        (firstToAct) => update({ firstToAct }),
+      ),
     h(Turn, { id, key: `${id} ${track.round} ${track.now}` }),
   ];
 }
@@ -57,14 +65,16 @@ export function PlayView() {
   const { stage, track, notices } = page();
   const onPick = (id) => openSheet(CombatantSheet, { id });
   return [
-    notices.map(({ text, level }) => p({ class: `notice ${level}`, role: "status" }, level === "warning" && "⚠ ", text)),
+    notices.map(({ text, level }) =>
+      p({ class: `notice ${level}`, role: "status" }, level === "warning" && "⚠ ", text),
+    ),
     Timeline({ track, onPick }),
     stage === "counters" && DiceCards(),
     stage === "round-end" && p({ class: "empty" }, t("round-over")),
     stage === "play" && [h(LastAttack), h(Acting)],
     RollsDue(),
     stage === "round-end" && Summary({ track }),
-    Order({ track, onPick, title: t(stage === "counters" ? "combatants" : "order") }),
+    Order({ track, onPick }),
     Button([Icon("plus"), t("reinforce")], () => openSheet(ReinforceSheet), { class: "wide" }),
     stage === "play" && Summary({ track }),
   ];

@@ -6,7 +6,7 @@ import { closeSheet, page, store } from "../store.js";
 import { t } from "../words.js";
 import { turnPath } from "./knockback.js";
 
-const { b, div, p, span } = tags;
+const { b, div, p, small, span } = tags;
 
 export const isUnderWay = (id) => {
   const stave = page().track.barrel?.staves.find((one) => one.id === id);
@@ -25,31 +25,46 @@ export function Points({ id }) {
     setChain(null);
     closeSheet();
   };
-  const declare = (action, ...before) => (chain ? setChain([...chain, action]) : send(...before, { do: "act", id, ...action }));
+  const declare = (action, ...before) =>
+    chain ? setChain([...chain, action]) : send(...before, { do: "act", id, ...action });
   const declareOther = (cost) => {
     const action = { label: other.label.trim(), cost, pool: other.mental ? "mental" : null };
     const costs = [...details[id].costs.filter((kept) => kept.label !== action.label), action];
     declare(action, ...(action.label ? [{ do: "change", id, costs }] : []));
   };
+  const priceOf = ({ label, cost }) =>
+    choices.find((choice) => choice.key === "preset" && choice.label === label)?.detail ?? cost;
   const preset = (action) =>
-    Button([span({ class: "grow" }, action.label, action.pool === "mental" && " ✦"), b(null, action.cost)], () => declare(action), {
-      "data-repeats": chain ? true : null,
-    });
+    Button(
+      [
+        span({ class: "grow" }, action.label, action.pool === "mental" && small(null, t("mental"))),
+        b(null, priceOf(action)),
+      ],
+      () => declare(action),
+      {
+        "data-repeats": chain ? true : null,
+      },
+    );
   const standard = (choice) =>
     Button([span({ class: "grow" }, t(`action.${choice.key}`)), b(null, choice.detail)], () => send(choice.command));
   const named = (action) => `${action.label} ${action.cost}`.trim();
 
   return [
-    div({ class: "actions own pairs" }, details[id].costs.map(preset)),
-    !chain && div({ class: "actions" }, choices.filter((choice) => !["preset", "cancel"].includes(choice.key)).map(standard)),
+    div({ class: "actions own" }, details[id].costs.map(preset)),
+    !chain &&
+      div({ class: "actions" }, choices.filter((choice) => !["preset", "cancel"].includes(choice.key)).map(standard)),
     chain && [
       p({ class: "chain", role: "status" }, chain.map(named).join(" → ") || t("chain-how")),
       chain.length > 0 &&
         Chips(
           Button(t("declare-chain"), () => send({ do: "chain", id, actions: chain })),
-          Button(t("keep-repeating", named(chain.at(-1))), () => send({ do: "chain", id, actions: chain, repeat: true }), {
-            class: "primary",
-          }),
+          Button(
+            t("keep-repeating", named(chain.at(-1))),
+            () => send({ do: "chain", id, actions: chain, repeat: true }),
+            {
+              class: "primary",
+            },
+          ),
         ),
     ],
     Chips(

@@ -35,9 +35,13 @@ export function ReinforceSheet() {
   const set = (name) => (value) => setHow({ ...how, [name]: value });
   const join = (who) => thenClose(post("/page/join", { ...how, ...who }));
   const fromRoster = (creature) =>
-    Button([About(creature), Icon("plus")], () => join({ roster, picks: [{ place: creature.place, name: creature.name, count: how.count }] }), {
-      class: "listed",
-    });
+    Button(
+      [About(creature), Icon("plus")],
+      () => join({ roster, picks: [{ place: creature.place, name: creature.name, count: how.count }] }),
+      {
+        class: "listed",
+      },
+    );
   const submit = (event) => {
     event.preventDefault();
     join({ typed });
@@ -52,15 +56,24 @@ export function ReinforceSheet() {
       how.count > 1 && Toggle(t("grouped"), how.grouped, set("grouped")),
     ),
     traits.costs && Row(t("usual-ap"), Stepper(t("usual-ap"), how.ap, set("ap"), { min: 1 })),
-    here.length > 0 && Section(t("more-of"), Chips(here.map((kind) => Button([Icon("plus"), kind.name], () => join({ typed: kind }))))),
+    here.length > 0 &&
+      Section(t("more-of"), Chips(here.map((kind) => Button([Icon("plus"), kind.name], () => join({ typed: kind }))))),
     Section(
       t("roster"),
-      RosterChoice(titles, roster, (title, uploaded) => setChosen({ title, uploads: chosen.uploads + Boolean(uploaded) })),
+      RosterChoice(titles, roster, (title, uploaded) =>
+        setChosen({ title, uploads: chosen.uploads + Boolean(uploaded) }),
+      ),
       Found(creatures, search, setSearch, fromRoster),
     ),
     Section(
       t("somebody-else"),
-      Choice(t("size"), SIZES.map((size) => [size, t(`size.${size}`)]), typed.size, (size) => setTyped({ ...typed, size }), "chips scrolling"),
+      Choice(
+        t("size"),
+        SIZES.map((size) => [size, t(`size.${size}`)]),
+        typed.size,
+        (size) => setTyped({ ...typed, size }),
+        "chips scrolling",
+      ),
       form(
         { class: "row", onSubmit: submit },
         Field(t("name"), typed.name, (name) => setTyped({ ...typed, name }), { required: true }),

@@ -1,12 +1,13 @@
 // The devices, the dice that were taught, and who may connect.
 import { h, tags, useState } from "../dom.js";
 import { LANGUAGES, speak } from "../language.js";
+import { isSeen } from "../parts/close-up.js";
 import { Button, Choice, IconButton, Section, Sheet } from "../parts/controls.js";
 import { dieName } from "../parts/icons.js";
 import { intend, request, useFetched } from "../send.js";
 import { language, openSheet, page, store } from "../store.js";
 import { t } from "../words.js";
-import { DieCard, TeachSheet, isSeen } from "./dice.js";
+import { DieCard, TeachSheet } from "./dice.js";
 
 const { a, b, div, img, p, small, span } = tags;
 const LIFTS = ["off", "ends-turn", "starts-turn"];
@@ -27,13 +28,19 @@ function Teaching() {
   const lesson = ({ id, kind, value, source }) =>
     div(
       { class: "row", key: id },
-      img({ class: "close-up small", src: `/page/lessons/${encodeURIComponent(id)}.jpg`, alt: "", loading: "lazy" }),
+      span(
+        { class: "close-up small" },
+        img({ src: `/page/lessons/${encodeURIComponent(id)}.jpg`, alt: "", loading: "lazy" }),
+      ),
       span({ class: "grow" }, `${dieName(kind)}: ${value}`, small(null, t(`source.${source}`))),
       IconButton("close", t("forget", dieName(kind), value), () => forget(id)),
     );
   return [
     p({ class: "muted" }, t(dice.length ? "teach-pick" : "teach-none")),
-    div({ class: "dice" }, dice.map((die) => DieCard(die, TeachSheet))),
+    div(
+      { class: "dice" },
+      dice.map((die) => DieCard(die, TeachSheet)),
+    ),
     lessons.length > 0 && Section(t("lessons"), lessons.map(lesson)),
   ];
 }
@@ -52,12 +59,36 @@ function Devices() {
   const { health, lift, mapLanguage, traits } = page();
   const revoke = () => confirm(t("sure-unpair")) && request("/page/revoke", { method: "POST" });
   return [
-    Section(t("health"), health.map(Device), Button(t("calibrate"), () => intend("Calibrate"))),
+    Section(
+      t("health"),
+      health.map(Device),
+      Button(t("calibrate"), () => intend("Calibrate")),
+    ),
     traits.lifts &&
-      Section(t("lift"), Choice(t("lift"), LIFTS.map((one) => [one, t(`lift.${one}`)]), lift, (next) => intend("SetLift", { lift: next }))),
+      Section(
+        t("lift"),
+        Choice(
+          t("lift"),
+          LIFTS.map((one) => [one, t(`lift.${one}`)]),
+          lift,
+          (next) => intend("SetLift", { lift: next }),
+        ),
+      ),
     Section(t("page-language"), Choice(t("page-language"), LANGUAGES, language(), speak)),
-    Section(t("map-language"), Choice(t("map-language"), LANGUAGES, mapLanguage, (next) => next === mapLanguage || intend("Toggle", { what: "language" }))),
-    Section(t("access"), Button(t("players-link"), () => openSheet(PlayersSheet)), Button(t("unpair"), revoke, { class: "danger" })),
+    Section(
+      t("map-language"),
+      Choice(
+        t("map-language"),
+        LANGUAGES,
+        mapLanguage,
+        (next) => next === mapLanguage || intend("Toggle", { what: "language" }),
+      ),
+    ),
+    Section(
+      t("access"),
+      Button(t("players-link"), () => openSheet(PlayersSheet)),
+      Button(t("unpair"), revoke, { class: "danger" }),
+    ),
   ];
 }
 
@@ -65,5 +96,14 @@ const PARTS = { devices: Devices, teach: Teaching };
 
 export function RigView() {
   const [part, setPart] = useState("devices");
-  return [Choice(t("tab.rig"), Object.keys(PARTS).map((name) => [name, t(name)]), part, setPart, "segments"), h(PARTS[part])];
+  return [
+    Choice(
+      t("tab.rig"),
+      Object.keys(PARTS).map((name) => [name, t(name)]),
+      part,
+      setPart,
+      "segments",
+    ),
+    h(PARTS[part]),
+  ];
 }

@@ -19,7 +19,8 @@ export function RosterChoice(titles, chosen, onChange) {
     target.value = "";
     if (!kept) return;
     const more = kept.problems.length - MOST_PROBLEMS;
-    if (kept.problems.length) tell([...kept.problems.slice(0, MOST_PROBLEMS), more > 0 ? t("and-more", more) : ""].join("\n"));
+    if (kept.problems.length)
+      tell([...kept.problems.slice(0, MOST_PROBLEMS), more > 0 ? t("and-more", more) : ""].join("\n"));
     onChange(kept.title, true);
   };
   return div(
@@ -33,7 +34,12 @@ export const About = ({ name, size, hidden, player }) =>
   span(
     { class: "grow" },
     name,
-    small(null, [t(size ? `size.${size}` : "size.unknown"), player && t("player"), hidden && t("flag.hidden")].filter(Boolean).join(" · ")),
+    small(
+      null,
+      [t(size ? `size.${size}` : "size.unknown"), player && t("player"), hidden && t("flag.hidden")]
+        .filter(Boolean)
+        .join(" · "),
+    ),
   );
 
 /** A bestiary is too long to scroll, so a long list gets a search box. */

@@ -1,7 +1,7 @@
 // The live picture. Everything drawn over it is in the camera's pixels, and placed in per cent.
 import { classes, h, tags, useEffect, useRef, useState } from "../dom.js";
 import { Button, Chips, Choice, Row, Stepper } from "../parts/controls.js";
-import { intend, tell } from "../send.js";
+import { intend, reassure } from "../send.js";
 import { openSheet, page } from "../store.js";
 import { t } from "../words.js";
 import { DieSheet, MissedSheet } from "./dice.js";
@@ -45,13 +45,18 @@ const clamp = ([x, y]) => [x, y].map((value, axis) => Math.min(Math.max(value, 0
 function locate(event) {
   const frame = event.currentTarget.closest(".picture").getBoundingClientRect();
   const scale = page().camera[0] / frame.width;
-  return { at: clamp([(event.clientX - frame.left) * scale, (event.clientY - frame.top) * scale]), reach: THUMB_PX * scale };
+  return {
+    at: clamp([(event.clientX - frame.left) * scale, (event.clientY - frame.top) * scale]),
+    reach: THUMB_PX * scale,
+  };
 }
 
 function tapDie(event) {
   const { at, reach } = locate(event);
   const gap = ({ box: [x, y, w, height] }) => Math.hypot(x + w / 2 - at[0], y + height / 2 - at[1]);
-  const [nearest] = page().dice.filter((die) => die.box).sort((one, other) => gap(one) - gap(other));
+  const [nearest] = page()
+    .dice.filter((die) => die.box)
+    .sort((one, other) => gap(one) - gap(other));
   if (nearest && gap(nearest) < Math.max(reach, nearest.box[2] * 0.7)) openSheet(DieSheet, { id: nearest.id });
   else openSheet(MissedSheet, { at });
 }
@@ -66,7 +71,12 @@ const Zone = (box, place) => span({ class: "zone", style: placed(box) }, b(null,
 
 function ZoneDrawing() {
   const [drag, setDrag] = useState(null);
-  const boxTo = (to) => [Math.min(drag.from[0], to[0]), Math.min(drag.from[1], to[1]), Math.abs(to[0] - drag.from[0]), Math.abs(to[1] - drag.from[1])];
+  const boxTo = (to) => [
+    Math.min(drag.from[0], to[0]),
+    Math.min(drag.from[1], to[1]),
+    Math.abs(to[0] - drag.from[0]),
+    Math.abs(to[1] - drag.from[1]),
+  ];
   const finish = (event) => {
     if (!drag) return;
     const { at, reach } = locate(event);
@@ -103,15 +113,33 @@ function Corners({ corners, setCorners }) {
         // Held by its rim, the handle must not jump under the finger that hides it.
         grip.current = locate(event).at.map((value, axis) => clamp(corner)[axis] - value);
       },
-      onPointerMove: (event) => grip.current && moved(place, locate(event).at.map((value, axis) => value + grip.current[axis])),
+      onPointerMove: (event) =>
+        grip.current &&
+        moved(
+          place,
+          locate(event).at.map((value, axis) => value + grip.current[axis]),
+        ),
       onLostPointerCapture: () => (grip.current = null),
-      onKeyDown: ({ key }) => key in ARROWS && moved(place, corner.map((value, axis) => value + ARROWS[key][axis])),
+      onKeyDown: ({ key }) =>
+        key in ARROWS &&
+        moved(
+          place,
+          corner.map((value, axis) => value + ARROWS[key][axis]),
+        ),
     });
-  return [svg({ class: "layer", viewBox: `0 0 ${page().camera.join(" ")}` }, polygon({ points: corners.join(" ") })), corners.map(handle)];
+  return [
+    svg({ class: "layer", viewBox: `0 0 ${page().camera.join(" ")}` }, polygon({ points: corners.join(" ") })),
+    corners.map(handle),
+  ];
 }
 
 function usualCorners([wide, high]) {
-  return [[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]].map(([x, y]) => [x * wide, y * high]);
+  return [
+    [0.1, 0.1],
+    [0.9, 0.1],
+    [0.9, 0.9],
+    [0.1, 0.9],
+  ].map(([x, y]) => [x * wide, y * high]);
 }
 
 export function TableView() {
@@ -126,7 +154,7 @@ export function TableView() {
   const saveCorners = async () => {
     if (!(await intend("SetCorners", { corners }))) return;
     setDragged(null);
-    tell(t("corners-saved"));
+    reassure(t("corners-saved"));
   };
   const removeZone = (place) => intend("SetZones", { zones: zones.filter((_, other) => other !== place) });
   return [
@@ -141,7 +169,13 @@ export function TableView() {
         mode === "corners" && h(Corners, { corners, setCorners: setDragged }),
       ),
     ),
-    Choice(t("tab.table"), ["dice", "zones", "corners"].map((one) => [one, t(`mode.${one}`)]), mode, setMode, "segments"),
+    Choice(
+      t("tab.table"),
+      ["dice", "zones", "corners"].map((one) => [one, t(`mode.${one}`)]),
+      mode,
+      setMode,
+      "segments",
+    ),
     p({ class: "muted" }, t(`mode.${mode}.how`)),
     mode === "zones" && Chips(zones.map((_, place) => Button(t("remove-zone", place + 1), () => removeZone(place)))),
     mode === "corners" &&

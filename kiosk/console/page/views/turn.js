@@ -10,7 +10,7 @@ import { Knockback, turnPath } from "./knockback.js";
 import { Points } from "./points.js";
 
 const { div, h2, section, small, span } = tags;
-const RESTRAINTS = ["d4", "d6", "d8", "d10"];
+const LADDER = ["d4", "d6", "d8", "d10"];
 
 // Whoever has no attacks in the roster is offered one for each die, named after it.
 const isBareDie = ({ label }) => /^d\d+$/.test(label);
@@ -19,7 +19,8 @@ const actionName = (choice) => (choice.label && !isBareDie(choice) ? choice.labe
 function Actions({ id }) {
   const [toggles, setToggles] = useState({});
   const [last, setLast] = useState(null);
-  const { traits, turns, details } = page();
+  const [picking, setPicking] = useState(false);
+  const { traits, turns } = page();
   const set = (name) => (value) => {
     setLast(options);
     setToggles({ ...toggles, [name]: value });
@@ -38,28 +39,41 @@ function Actions({ id }) {
   const action = (choice) =>
     Button(
       [
-        span({ class: "grow" }, actionName(choice), choice.detail && small(null, choice.detail)),
-        choice.die && DieBadge(choice.die),
+        span(
+          { class: "grow" },
+          actionName(choice),
+          choice === other && "…",
+          choice.detail && small(null, choice.detail),
+        ),
+        choice.die && choice !== other && DieBadge(choice.die),
       ],
-      () => act(choice),
+      () => (choice === other ? setPicking(!picking) : act(choice)),
       { disabled: !fresh },
     );
   const own = options.choices.filter((choice) => choice.label);
   const standard = options.choices.filter((choice) => !choice.label);
-  const melee = !details[id].attacks.length || details[id].attacks.some((attack) => !attack.ranged);
-  const restraints = RESTRAINTS.map((die) => [die, dieName(die)]);
+  const other = traits.actions && standard.find((choice) => choice.key === "other");
+  const restraints = options.restraints.map((die) => [die, dieName(die)]);
   return [
-    traits.actions && Chips(Toggle(t("bonus"), toggles.bonus, set("bonus")), Toggle(t("object"), toggles.object, set("object"))),
-    traits.restraint &&
-      melee &&
+    traits.actions &&
+      Chips(Toggle(t("bonus"), toggles.bonus, set("bonus")), Toggle(t("object"), toggles.object, set("object"))),
+    restraints.length > 0 &&
       div(
         { class: "row" },
         small({ class: "grow" }, t("restrain")),
-        Choice(t("restrain"), restraints, toggles.restrain, (die) => set("restrain")(die === toggles.restrain ? null : die)),
+        Choice(t("restrain"), restraints, toggles.restrain, (die) =>
+          set("restrain")(die === toggles.restrain ? null : die),
+        ),
       ),
     own.length > 0 && div({ class: "actions own" }, own.map(action)),
     standard.length > 0 && div({ class: "actions" }, standard.map(action)),
-    options.hits.length > 0 && Knockback({ hits: options.hits, title: t("knock-back") }),
+    picking &&
+      div(
+        { class: "row", role: "group", "aria-label": t("pick-die") },
+        small({ class: "grow" }, t("pick-die")),
+        Chips(LADDER.map((die) => Button(dieName(die), () => act({ ...other, command: { ...other.command, die } })))),
+      ),
+    options.hits.length > 0 && Knockback({ attacker: id, hits: options.hits, title: t("knock-back") }),
   ];
 }
 
