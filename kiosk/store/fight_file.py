@@ -31,6 +31,8 @@ def replay(text: str) -> Iterator[tuple[Line, Fight | None, Fight]]:
         try:
             if len(line) > MAX_LINE_LENGTH:
                 raise KioskError(f"too long: the limit is {MAX_LINE_LENGTH} characters")
+            if before is None and line.startswith("["):
+                raise KioskError("this is a JSON list: a fight file has one command a line, with no brackets around")
             command = parse_line(parse_json(line, _MAX_DEPTH))
             _step(past, undone, command)
         except KioskError as error:
@@ -45,7 +47,7 @@ def _command_lines(lines: list[str]) -> Iterator[tuple[int, str]]:
     titles = _MAX_TITLE_LINES
     for number, written in enumerate(lines, 1):
         line = written.strip().lstrip("\ufeff")
-        if not line.strip(",;\t ") or line.startswith(("#", "//")):
+        if not line.strip(",;\t ") or line.startswith(("#", "//", "```")):
             continue
         if titles and not any(mark in line for mark in "{}["):
             titles -= 1

@@ -94,7 +94,12 @@ def test_a_bad_line_stops_the_replay_with_its_number_and_cause(replayed, line, c
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("", "no commands"), ('{"do": "begin"}', "must open with `start`"), (b"\xff\xd8\xff\x01\x02", "not a text")],
+    [
+        ("", "no commands"),
+        ('[\n{"do": "begin"}\n]', "one command a line"),
+        ('{"do": "begin"}', "must open with `start`"),
+        (b"\xff\xd8\xff\x01\x02", "not a text"),
+    ],
 )
 def test_what_is_no_fight_file_is_refused(replayed, content, cause):
     status, _, err = replayed(content)
