@@ -65,10 +65,10 @@ class Alignment:
             corners = self._carried(calibration.corners, table)
             enough = drift.moved(calibration.with_corners(corners), projection.picture, frame.image) is False
             remedy = SetCorners((corners[0], corners[1], corners[2], corners[3])) if enough else Calibrate()
-            options = (Option(Text("bump.realign"), remedy), Option(Text("bump.later"), self._decline))
+            options = (Option(Text("bump.realign"), remedy), Option(Text("bump.later"), self.decline))
             self.questions = (Page("bumped", Text("ask.bumped"), options),)
 
-    def _decline(self) -> None:
+    def decline(self) -> None:
         self._declined, self.questions = True, ()
 
     def _carried(self, corners: list[CameraPoint], table: Table) -> list[CameraPoint]:

@@ -3,16 +3,18 @@
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from kiosk.app.intents import Assign, Ignore
 from kiosk.app.scene import Scene
 from kiosk.app.steps import Option, Page
 from kiosk.app.view import Mark, Text
 from kiosk.rules.offers import RollDue
 from kiosk.table.dice import Die, gap
-from kiosk.table.owners import Guess, guess_owners
+from kiosk.table.owners import Guess, cheapest_assignment, guess_owners
 
-NEAR = 3.5
-"""In die widths: as far as the other side of the same mini."""
+NEAR = 5.5
+"""In die widths: a little beyond the other side of the same mini."""
 HIDDEN_GRACE_S = 3.0
 
 
@@ -108,12 +110,14 @@ def _kept_aside(scene: Scene, marks: dict[int, Mark], leftovers: list[Die]) -> l
     boxes = [mark.box for mark in marks.values() if mark.role == "proposed" and mark.box]
     if not leftovers or last is None or len(boxes) + len(scene.round.edits.added) >= (last.count or 0):
         return []
-    chosen: list[Die] = []
-    for place in last.boxes.values():
-        nearest = min(leftovers, key=lambda die: gap(die.reading.box, place))
-        if gap(nearest.reading.box, place) < NEAR and all(gap(box, place) >= NEAR for box in boxes):
-            chosen.append(nearest)
-    return chosen
+    places = list(last.boxes.values())
+    if len(boxes) >= len(places):
+        return []
+    distances = np.array([[min(gap(box, place), NEAR) for place in places] for box in boxes]).reshape(-1, len(places))
+    filled = cheapest_assignment(distances)
+    vacant = [place for index, place in enumerate(places) if index not in filled]
+    nearest = ((place, min(leftovers, key=lambda die: gap(die.reading.box, place))) for place in vacant)
+    return [die for place, die in nearest if gap(die.reading.box, place) < NEAR]
 
 
 def _give_owners(scene: Scene, marks: dict[int, Mark], dues: dict[str, RollDue]) -> dict[int, Guess]:

@@ -185,11 +185,13 @@ class Kiosk:
                 self._phone().revoke()
                 self.session.tell(Text("notice.unpaired"))
             case intents.SetCorners(corners):
+                self.alignment.decline()
                 table, display = self.watcher.table, self.rig.display
                 if table.size is None:
                     raise Refusal("refused.no_camera")
                 self.alignment.set_corners(corners, table, table.size, display.window.size if display else (1920, 1080))
             case intents.Calibrate():
+                self.alignment.decline()  # whether or not it works, the offer must not stand in the round's way
                 if self.rig.align is None or self.rig.camera.health().status is not health.Status.OK:
                     raise Refusal("refused.no_camera")
                 self.session.desk.call(partial(self._align, self.rig.align))  # a phone gets its answer first

@@ -77,7 +77,7 @@ def _find_again(scene: Scene, holder: Entry, lost: Die | None, role: Role) -> No
         values = (counter, counter + 1) if scene.traits.knockback else (counter,)
         since = lost.left_at if lost else notes.confirmed_at or 0.0
         free = [d for d in free if d.reading.value in values and gap(d.reading.box, place) < 2 and d.placed_at > since]
-        free = [die for die in free if role != "acting" or lost is None or could_be(lost.reading, die.reading)]
+        free = [die for die in free if role != "acting" or lost is None or could_be(lost, die.reading, die.tinted)]
     elif notes.count is None:  # the kiosk was restarted in mid-round
         free = [die for die in free if die.reading.value == counter]
         rivals = [other for other in holders(scene) if other.counter == counter and other.id not in notes.bound]

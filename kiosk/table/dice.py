@@ -28,6 +28,8 @@ class Die:
     left_at: float = 0.0
     """When it was last in sight, unless it is `seen`."""
     lifted_at: float = 0.0
+    tinted: bool = False
+    """It was read under projected colour, so that its own is unknown."""
     dark: bool = False
     """It glares, and is to be tried without its patch of light."""
     beside: Beside = field(default=Beside(()), compare=False)
@@ -76,10 +78,11 @@ def gap(first: Box, second: Box) -> float:
     return math.dist(first.centre, second.centre) / max(first.size, second.size)
 
 
-def could_be(known: Reading, reading: Reading) -> bool:
+def could_be(die: Die, reading: Reading, tinted: bool) -> bool:
     """Whether these may be one die, whatever it shows."""
+    known = die.reading
     same_kind = known.kind == reading.kind or not (known.sure and reading.sure)
-    return same_kind and colour_gap(known.colour, reading.colour) < SAME_COLOUR
+    return same_kind and (die.tinted or tinted or colour_gap(known.colour, reading.colour) < SAME_COLOUR)
 
 
 def same_face(known: Followed, reading: Reading, top_face: Array) -> bool:
@@ -90,7 +93,9 @@ def same_face(known: Followed, reading: Reading, top_face: Array) -> bool:
     return face_likeness(known.top_face, top_face) > (0.65 if agree else 0.85)
 
 
-def pair_up(known: list[Followed], readings: list[Reading], untouched: set[int]) -> dict[int, Followed]:
+def pair_up(
+    known: list[Followed], readings: list[Reading], tinted: list[bool], untouched: set[int]
+) -> dict[int, Followed]:
     """For each reading, by index, the die that lay there or was nudged from close by. Nearest pairs win."""
     options = []
     for followed in known:
@@ -99,8 +104,9 @@ def pair_up(known: list[Followed], readings: list[Reading], untouched: set[int])
             apart = gap(before.box, reading.box)
             if apart > 1.5:
                 continue
-            in_place = apart < 0.5 and (followed.die.id in untouched or could_be(before, reading))
-            if in_place or (before.value == reading.value and could_be(before, reading)):
+            alike = could_be(followed.die, reading, tinted[index])
+            in_place = apart < 0.5 and (followed.die.id in untouched or alike)
+            if in_place or (alike and before.value == reading.value):
                 options.append((apart, index, followed.die.id, followed))
     pairs: dict[int, Followed] = {}
     for _, index, _, followed in sorted(options, key=lambda option: option[:3]):
@@ -117,10 +123,10 @@ def carried_to(missing: Followed, others: list[Followed]) -> Followed | None:
         for other in others
         if other.die.presence == "seen"
         and left_at < other.arrived_at < left_at + CARRY_S
-        and could_be(before, other.die.reading)
+        and could_be(missing.die, other.die.reading, other.die.tinted)
         and (
             (before.kind, before.value) == (other.die.reading.kind, other.die.reading.value)
-            or not (before.sure and other.die.reading.sure)
+            or (missing.die.presence != "covered" and not (before.sure and other.die.reading.sure))
         )
     ]
     return min(candidates, key=lambda other: colour_gap(before.colour, other.die.reading.colour), default=None)

@@ -7,7 +7,7 @@ import cv2
 
 from kiosk.table import looks
 from kiosk.table.dice import CARRY_S, Die, Followed, Presence, carried_to, gap, pair_up, same_face
-from kiosk.table.motion import Motion, Trail, label
+from kiosk.table.motion import Motion, Trail, coarse, label
 from kiosk.table.surface import Surface
 from vision.reading import Array, Box, Reading
 
@@ -47,7 +47,7 @@ class Register:
         """Takes the readings of some regions. `expected` are the dice that those should have held."""
         untouched = {each.die.id for each in self.in_sight() if not self.was_touched(each)}
         known = expected + [each for each in self.followed if each.die.presence in ("covered", "gone")]
-        pairs = pair_up(known, readings, untouched)
+        pairs = pair_up(known, readings, [self._is_tinted(reading.box) for reading in readings], untouched)
         placed = []
         for index, reading in enumerate(readings):
             if index in pairs:
@@ -59,7 +59,7 @@ class Register:
             if followed not in pairs.values():
                 self._not_found(followed, image)
         if placed:
-            boxes, coloured = [each.box for each in self.in_sight()], self.motion.coloured()
+            boxes, coloured = [each.box for each in self.in_sight()], self.motion.coloured
             rare = looks.rarity(self.motion.picture)
             for followed in placed:
                 beside = looks.look_beside(image, followed.box, boxes, rare, coloured, self.motion.cell)
@@ -105,9 +105,12 @@ class Register:
                 followed.trail = None
         trails = [each.trail for each in self.followed if each.trail]
         if trails and motion.waiting.any():
-            labels = label(motion.waiting)
+            labels = label(coarse(motion.waiting))
             for trail in trails:
-                trail.follow(motion, labels)
+                trail.follow(labels, motion.now)
+
+    def _is_tinted(self, box: Box) -> bool:
+        return bool(self.motion.coloured[self.motion.cells(box, 0.6)].mean() > 0.15)
 
     def _is_new(self, reading: Reading, expected: list[Followed]) -> bool:
         if any(gap(each.box, reading.box) < 0.4 for each in self.in_sight() if each not in expected):
@@ -119,7 +122,9 @@ class Register:
         now = self.motion.now
         if self.surface.is_known_map(reading.box):
             self.surface.forget(reading.box)
-        die = _with_closeup(Die(next(self._serials), reading, next(self._serials), now), image)
+        die = _with_closeup(
+            Die(next(self._serials), reading, next(self._serials), now, tinted=self._is_tinted(reading.box)), image
+        )
         body, top_face = looks.body(image, reading.box), looks.top_face(image, reading)
         followed = Followed(die, [reading], body, top_face, self.surface.surroundings(reading.box), now, now)
         self.followed.append(followed)
@@ -136,6 +141,9 @@ class Register:
             return False
         if untouched:  # only the light has changed: the better read stands
             followed.body = body
+            if die.tinted and not self._is_tinted(reading.box):
+                followed.die = replace(die, reading=replace(die.reading, colour=reading.colour), tinted=False)
+                followed.die = _with_closeup(followed.die, image)
             if reading.sure and not die.reading.sure:
                 followed.frames, followed.looks = [], 0
             if reading.sure:
@@ -146,7 +154,9 @@ class Register:
         moved = not kept_face or die.presence == "gone" or gap(followed.box, reading.box) > 0.5
         face = die.face if kept_face else next(self._serials)
         placed_at = now if moved else die.placed_at
-        followed.die = _with_closeup(Die(die.id, reading, face, placed_at, beside=die.beside), image)
+        followed.die = _with_closeup(
+            Die(die.id, reading, face, placed_at, tinted=self._is_tinted(reading.box), beside=die.beside), image
+        )
         followed.frames, followed.looks, followed.tried_dark = [reading], 1, False
         followed.body, followed.top_face = looks.body(image, reading.box), top_face
         followed.around = self.surface.surroundings(reading.box)
@@ -159,7 +169,7 @@ class Register:
         if looks.unchanged(followed.body, looks.body(image, followed.box)):
             if followed.wants_another_look:
                 followed.add_frame(None)
-        elif not touched and motion.coloured()[motion.cells(followed.box, 0.6)].any():  # it is only badly lit
+        elif not touched and self._is_tinted(followed.box):  # it is only badly lit
             followed.looks += 1
         else:
             # The last motion over it may have outlasted the moment at which it was put down elsewhere.

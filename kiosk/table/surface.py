@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from kiosk.table.motion import Motion, difference
+from kiosk.table.motion import Motion, copy_where, differs
 from vision.reading import Array, Box
 
 LEARN_EVERY_S = 1.0
@@ -24,20 +24,20 @@ class Surface:
         if motion.now - self._learnt_at < LEARN_EVERY_S:
             return
         self._learnt_at = motion.now
-        open_cells = ~motion.waiting & ~motion.coloured()
+        open_cells = ~motion.waiting & ~motion.coloured
         for box in dice:
             open_cells[motion.cells(box, 1.2)] = False
-        agrees = difference(motion.picture, self.bare) <= ALIKE
+        agrees = ~differs(motion.picture, self.bare, ALIKE)
         self._credit += open_cells & agrees & (self._credit < MAX_CREDIT)
         self._credit -= open_cells & ~agrees
         outvoted = self._credit < 0
-        self.bare[outvoted] = motion.picture[outvoted]
+        copy_where(self.bare, motion.picture, outvoted)
         self._credit[outvoted] = 0
 
     def is_known_map(self, box: Box) -> bool:
         """The middle of the box looks as it long has with no die on it."""
         core = self._motion.cells(box, 0.6)
-        same = difference(self._motion.picture[core], self.bare[core]) <= ALIKE
+        same = ~differs(self._motion.picture[core], self.bare[core], ALIKE)
         return bool((same & (self._credit[core] > 0)).mean() >= 0.85)
 
     def forget(self, box: Box) -> None:
@@ -51,12 +51,12 @@ class Surface:
         # The map under this die was never seen. Nothing may lie over its surroundings, and it must look like them.
         motion = self._motion
         outer = motion.cells(box, 3.0)
-        ring = ~motion.coloured()
+        ring = ~motion.coloured
         ring[motion.cells(box, 1.3)] = False
         ring = ring[outer]
         if around.shape != motion.picture[outer].shape or not ring.any():
             return False
-        kept = ring & (difference(motion.picture[outer], around) <= ALIKE)
+        kept = ring & (~differs(motion.picture[outer], around, ALIKE))
         if kept.sum() < 0.55 * ring.sum():
             return False
         core = motion.picture[motion.cells(box, 0.6)].reshape(-1, 1, 3).astype(np.int16)

@@ -100,7 +100,7 @@ class Watcher:
         due = register.motion.see(small, frame.taken_at, self._die_px(register) or frame.full_size[0] / 40)
         if self.backdrop is None and self.projection is None:
             self.backdrop = frame.image
-        if due.any() and register.motion.changed.mean() > 0.03 and self._follow_shift(register):
+        if due.any() and register.motion.changed_all_over() and self._follow_shift(register):
             due = np.zeros_like(due)
         self._read(register, frame, due)
         register.review()
