@@ -46,13 +46,13 @@ def locator_view(image: Array, centre: Array, axes: Array) -> Array:
 @cache
 def _polar_grid() -> Array:
     radii = ((np.arange(RADII) + 0.6) / RADII) ** 1.1
-    return np.asarray(compass(ANGLES)[:, None] * radii[:, None], np.float32)
+    return np.asarray((compass(ANGLES).T[..., None] * radii).reshape(2, -1), np.float32)
 
 
 def polar_view(image: Array, centre: Array, face: Array) -> Array:
     """A face unrolled: a row for each angle, so that turning the die only shifts the rows."""
-    points = cv2.transform(_polar_grid(), np.column_stack([face, centre]))
-    return cv2.remap(image, points, np.empty(0, np.float32), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    x, y = (face @ _polar_grid() + centre[:, None]).astype(np.float32).reshape(2, ANGLES, RADII)
+    return cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def unturned(face: Array) -> Array:
@@ -69,7 +69,7 @@ def d4_faces(apex: Array, corners: Array) -> list[tuple[Array, float]]:
     triangles = [np.array([apex, ring[(n + 1) % 3], ring[n]], np.float32) for n in range(3)]
     areas = np.array([max(-cv2.contourArea(triangle, oriented=True), 0) for triangle in triangles])
     shares = areas / (areas.sum() + 1e-9)
-    return [(triangle, float(share)) for triangle, share in zip(triangles, shares, strict=True) if share > 0.13]
+    return [(triangle, float(share)) for triangle, share in zip(triangles, shares, strict=True) if share > 0.16]
 
 
 def triangle_view(image: Array, triangle: Array) -> Array:
@@ -86,3 +86,18 @@ def normalised(views: list[Array]) -> Array:
         gain = 1 / (float(np.sqrt((spread**2).mean())) + 4)
         out[:] = cv2.transform(view.astype(np.float32), np.hstack([np.eye(3), -mean]) * gain)
     return batch
+
+
+def lean_code(slope: float | None) -> Array:
+    """The locator's two extra channels: whether the lean is known, and how steep it is."""
+    return np.array([0, 0] if slope is None else [1, 2 * slope], np.float32)
+
+
+def with_lean(batch: Array, codes: Array) -> Array:
+    return np.concatenate([batch, np.broadcast_to(codes[:, None, None], (*batch.shape[:3], 2))], 3)
+
+
+def for_finder(pictures: Array) -> Array:
+    """A square root opens up the shadows, where dim photos keep all their detail."""
+    levels = np.sqrt(np.arange(256, dtype=np.float32) / 255) * 5 - 3.2
+    return cv2.LUT(pictures.reshape(-1, *pictures.shape[-2:]), levels).reshape(pictures.shape)

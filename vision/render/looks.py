@@ -67,7 +67,9 @@ def _corner_radius(rng: Generator, kind: Kind, pips: bool) -> float:
     return 1 - rng.uniform(0, 1) ** 1.5 * {"d4": 0.17, "d8": 0.1, "d10": 0.07, "d100": 0.07}.get(kind, 0.035)
 
 
-def random_look(rng: Generator, kind: Kind, fonts: Sequence[str] = (), plain: bool = False, ornate: bool = False) -> Look:
+def random_look(
+    rng: Generator, kind: Kind, fonts: Sequence[str] = (), plain: bool = False, ornate: bool = False
+) -> Look:
     """`plain` keeps to the dice that the manual recommends: opaque, with clear ink."""
     pips = kind == "d6" and not ornate and rng.random() < 0.5
     material = str(rng.choice(list(_MATERIALS), p=list(_MATERIALS.values())))

@@ -64,7 +64,9 @@ def engrave(normals: Array, ink: Array, depth: float, radius_px: float) -> Array
     return np.asarray(normals / np.sqrt((normals * normals).sum(0)))
 
 
-def lit(rng: Generator, look: Look, colour: Array, normals: Array, points: Array, lamps: Array, light: Lighting) -> Array:
+def lit(
+    rng: Generator, look: Look, colour: Array, normals: Array, points: Array, lamps: Array, light: Lighting
+) -> Array:
     """`normals`, `points` and `lamps` are in the camera's space, where z points at the lens."""
     flat, size = normals.reshape(3, -1), normals.shape[1:]
     facing = np.maximum(lamps.astype(np.float32) @ flat, 0)

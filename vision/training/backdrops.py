@@ -68,7 +68,9 @@ def _material(rng: Generator) -> Array:
     else:
         pattern = noise(rng, size, rng.uniform(0.5, 4), rng.choice([0.0, 1.0, 2.0])) * rng.uniform(0.05, 0.35)
     tint = colour if rng.random() < 0.6 else any_colour(rng)
-    return to_bytes(cv2.merge([pattern * (255 * t) + 255 * c for c, t in zip(colour.tolist(), tint.tolist(), strict=True)]))
+    return to_bytes(
+        cv2.merge([pattern * (255 * t) + 255 * c for c, t in zip(colour.tolist(), tint.tolist(), strict=True)])
+    )
 
 
 def _scribble(rng: Generator, image: Array, fonts: Sequence[str], count: int) -> None:
@@ -80,7 +82,9 @@ def _scribble(rng: Generator, image: Array, fonts: Sequence[str], count: int) ->
         at, thickness = centre.astype(int).tolist(), int(rng.integers(1, 7))
         if pick < 0.18:
             axes = [int(size), int(size * rng.uniform(0.4, 1))]
-            cv2.ellipse(image, at, axes, rng.uniform(0, 180), 0, 360, colour, int(rng.choice([-1, thickness])), cv2.LINE_AA)
+            cv2.ellipse(
+                image, at, axes, rng.uniform(0, 180), 0, 360, colour, int(rng.choice([-1, thickness])), cv2.LINE_AA
+            )
         elif pick < 0.33:
             corners = (centre + rng.normal(0, size, (rng.integers(3, 6), 2))).astype(np.int32)
             cv2.fillPoly(image, [corners], colour, cv2.LINE_AA)
@@ -89,7 +93,9 @@ def _scribble(rng: Generator, image: Array, fonts: Sequence[str], count: int) ->
             cv2.polylines(image, [path], False, colour, thickness, cv2.LINE_AA)
         elif pick < 0.68:
             word = "".join(rng.choice(_LETTERS, rng.integers(2, 14)))
-            cv2.putText(image, word, at, int(rng.integers(8)), min(size / 25, 2), colour, thickness // 2 + 1, cv2.LINE_AA)
+            cv2.putText(
+                image, word, at, int(rng.integers(8)), min(size / 25, 2), colour, thickness // 2 + 1, cv2.LINE_AA
+            )
         elif pick < 0.74:
             for dot in (centre + rng.normal(0, size, (rng.integers(2, 12), 2))).astype(int).tolist():
                 cv2.circle(image, dot, thickness + 1, colour, -1, cv2.LINE_AA)

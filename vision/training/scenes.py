@@ -147,7 +147,9 @@ class Studio:
         if alone:  # the busiest of a few places is the likeliest to fool the finder
             tries = [image, *(self._surface(len(image), busy=True) for _ in range(3))]
             quarter = len(image) // 4
-            image = max(tries, key=lambda t: cv2.meanStdDev(t[quarter:-quarter, quarter:-quarter])[1].sum() * rng.random())
+            image = max(
+                tries, key=lambda t: cv2.meanStdDev(t[quarter:-quarter, quarter:-quarter])[1].sum() * rng.random()
+            )
         middle = np.full(2, len(image) / 2)
         outline = compass(OUTLINE_POINTS) * width / 2 + middle
         for _ in range(rng.choice(3, p=(0.7, 0.2, 0.1))):

@@ -1,0 +1,62 @@
+"""`python -m vision.training`: renders the data, trains the four networks and exports them."""
+
+import argparse
+import multiprocessing
+import os
+import shutil
+import sys
+from functools import cache
+from pathlib import Path
+
+import cv2
+
+from vision.errors import VisionError
+from vision.training.backdrops import Photo, load_photos
+from vision.training.fonts import usable_fonts
+from vision.training.shards import render_shard
+from vision.training.train import train
+
+_SHARDS = 56
+_SAMPLES = {"locator": 800_000, "face": 700_000, "finder": 300_000, "triangle": 400_000}
+
+
+@cache
+def _photos(folder: Path | None) -> list[list[Photo]]:
+    return load_photos(folder)
+
+
+def _render(work: Path, seed: int, number: int, fonts: list[str], photos: Path | None) -> None:
+    render_shard(work, seed, number, fonts, _photos(photos))
+
+
+def _one_thread() -> None:
+    cv2.setNumThreads(1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m vision.training", description=__doc__)
+    parser.add_argument("--work", type=Path, default=Path("training-data"), help="data and checkpoints; reused")
+    parser.add_argument("--out", type=Path, help="copy the finished weights here, such as vision/weights")
+    parser.add_argument("--photos", type=Path, help="labelled real photos, for backdrops and for the finder")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--effort", type=float, default=1.0, help="scales the data and the training")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="processes, of one thread each")
+    args = parser.parse_args()
+    args.work.mkdir(parents=True, exist_ok=True)
+    try:
+        fonts = usable_fonts()
+    except VisionError as error:
+        sys.exit(str(error))
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    shards = range(max(round(_SHARDS * args.effort), 1))
+    with multiprocessing.get_context("spawn").Pool(args.jobs, _one_thread) as pool:
+        pool.starmap(_render, [(args.work, args.seed, number, fonts, args.photos) for number in shards], 1)
+        pool.starmap(train, [(name, args.work, int(n * args.effort), args.seed) for name, n in _SAMPLES.items()], 1)
+    if args.out:
+        args.out.mkdir(parents=True, exist_ok=True)
+        for name in _SAMPLES:
+            shutil.copy(args.work / f"{name}.onnx", args.out)
+
+
+if __name__ == "__main__":
+    main()

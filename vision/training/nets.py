@@ -1,0 +1,120 @@
+"""The four networks. They use only layers that both OpenCV 4.11 and 5 can run."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vision.classes import FACES, NO_FACE, OUTLINE
+from vision.geometry import OUTLINE_POINTS
+
+
+def _layer(
+    inputs: int,
+    outputs: int,
+    stride: int = 1,
+    size: int | tuple[int, int] = 3,
+    padding: int | tuple[int, int] = 1,
+    dilation: int = 1,
+) -> nn.Module:
+    convolution = nn.Conv2d(inputs, outputs, size, stride, padding, dilation, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs, momentum=0.03), nn.ReLU(inplace=True))
+
+
+def _doubled(picture: Tensor) -> Tensor:
+    return functional.interpolate(picture, scale_factor=2.0)
+
+
+class Finder(nn.Module):
+    """For each cell: is a die's middle here, the offset to it, and the log of its width and height."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_layer(3, 16, 2), _layer(16, 32, 2), _layer(32, 32))
+        self.coarse = nn.Sequential(
+            _layer(32, 48, 2), _layer(48, 48), _layer(48, 48), _layer(48, 32, size=1, padding=0)
+        )
+        self.merge = _layer(32, 16)
+        self.head = nn.Conv2d(16, 5, 3, padding=1)
+        self.head.bias = nn.Parameter(torch.tensor([-4.0, 0, 0, 0, 0]))
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
+        fine = self.fine(pictures)
+        return (self.head(self.merge(fine + _doubled(self.coarse(fine)))),)
+
+
+class Locator(nn.Module):
+    """Maps of the top face's middle, a d4's corners and the face's stretch; then facts about the whole die."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.at16 = nn.Sequential(_layer(5, 16, 2, size=4), _layer(16, 32, 2), _layer(32, 32))
+        self.at8 = nn.Sequential(_layer(32, 64, 2), _layer(64, 64))
+        self.more8 = _layer(64, 64)
+        self.at4 = nn.Sequential(_layer(64, 112, 2), _layer(112, 112))
+        self.whole = _layer(112, 160, size=4, padding=0)
+        self.facts_head = nn.Conv2d(160, OUTLINE + OUTLINE_POINTS, 1)
+        self.back4 = _layer(112, 64)
+        self.back8 = nn.Sequential(_layer(64, 64), _layer(64, 32, size=1, padding=0))
+        self.back16 = _layer(32, 32)
+        self.maps_head = nn.Conv2d(32, 5, 3, padding=1)
+
+    def forward(self, views: Tensor) -> tuple[Tensor, ...]:
+        at16 = self.at16(views)
+        at8 = self.at8(at16)
+        at8 = at8 + self.more8(at8)
+        at4 = self.at4(at8)
+        back8 = self.back8(at8 + _doubled(self.back4(at4)))
+        return self.maps_head(self.back16(at16 + _doubled(back8))), self.facts_head(self.whole(at4))
+
+
+class _Wrapped(nn.Module):
+    """A layer for which the last angle lies next to the first."""
+
+    def __init__(self, inputs: int, outputs: int, stride: int = 1, size: tuple[int, int] = (3, 3)) -> None:
+        super().__init__()
+        self.before, self.after = size[0] // 2, (size[0] - 1) // 2
+        self.layer = _layer(inputs, outputs, stride, size, (0, size[1] // 2))
+
+    def forward(self, rings: Tensor) -> Tensor:
+        wrapped: Tensor = self.layer(torch.cat([rings[:, :, -self.before :], rings, rings[:, :, : self.after]], 2))
+        return wrapped
+
+
+class FaceReader(nn.Module):
+    """A score for each face at each of twelve turns, and the strokes that it saw, for matching taught dice."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.strokes = nn.Sequential(_Wrapped(3, 16), _Wrapped(16, 32, 2), _Wrapped(32, 48))
+        self.parts = nn.Sequential(_Wrapped(48, 64, 2), _Wrapped(64, 80), _layer(80, 80, size=(1, 5), padding=0))
+        self.whole = nn.Sequential(_Wrapped(80, 160, size=(12, 1)), _layer(160, 160, size=1, padding=0))
+        # A face's score is its sign's plus its kind's, so that every kind's 7 teaches the same 7.
+        signs = [(face.value, face.pips) for face in FACES]
+        kinds = [face.kind for face in FACES]
+        terms = [*sorted(set(signs)), *sorted(set(kinds)), None]
+        sums = [[term in pair for term in terms] for pair in [*zip(signs, kinds, strict=True), (None,)]]
+        self.head = nn.Conv2d(160, len(terms), 1)
+        self.sums = nn.Buffer(torch.tensor(sums).float().reshape(NO_FACE + 1, -1, 1, 1))
+
+    def forward(self, views: Tensor) -> tuple[Tensor, ...]:
+        strokes = self.strokes(views)
+        return functional.conv2d(self.head(self.whole(self.parts(strokes))), self.sums), strokes
+
+
+class TriangleReader(nn.Module):
+    """The roll that one upright face of a d4 shows, at its apex or along its base."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _layer(3, 32, 2, size=4),
+            _layer(32, 32),
+            _layer(32, 64, 2),
+            _layer(64, 64),
+            _layer(64, 80, 2),
+            _layer(80, 96, size=5, padding=0),
+        )
+        self.head = nn.Conv2d(96, 4, 1)
+
+    def forward(self, views: Tensor) -> tuple[Tensor, ...]:
+        return (self.head(self.body(views)),)
