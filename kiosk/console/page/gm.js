@@ -3,7 +3,7 @@ import { Fragment, h, render, tags } from "./dom.js";
 import { speak } from "./language.js";
 import { Dock, Toast } from "./parts/dock.js";
 import { Header, Waiting } from "./parts/header.js";
-import { language, onChange, store } from "./store.js";
+import { language, onChange, page, store } from "./store.js";
 import { ignoreDoubleTaps } from "./taps.js";
 import { FightView } from "./views/fight.js";
 import { LogView } from "./views/log.js";
@@ -23,7 +23,7 @@ function Console() {
     Header(),
     div(
       { class: "stage", "aria-busy": store.sending },
-      main({ key: tab, inert: Boolean(sheet) }, h(VIEWS[tab])),
+      main({ key: tab === "play" ? page().stage : tab, inert: Boolean(sheet) }, h(VIEWS[tab])),
       sheet && h(sheet.draw, sheet.props),
       Toast(),
     ),

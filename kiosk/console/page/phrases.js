@@ -33,7 +33,7 @@ export const PHRASES = {
   undo: ["Undo", "Отмена"],
   redo: ["Redo", "Вернуть"],
   back: ["Back", "Назад"],
-  "next.counters": ["Accept all", "Принять все"],
+  "next.counters": ["Accept all", "Принять"],
   "next.play": ["Next", "Дальше"],
   "next.round-end": ["Next round", "Новый раунд"],
   views: ["Views", "Разделы"],
@@ -49,7 +49,6 @@ export const PHRASES = {
   "other-number": ["Another number", "Другое число"],
 
   // The track
-  die: ["d{0}", "к{0}"],
   "any-die": ["any", "любая"],
   phases: ["Phases", "Фазы"],
   barrel: ["Actions in time", "Действия во времени"],

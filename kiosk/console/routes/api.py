@@ -1,6 +1,7 @@
 """The documented routes, for stream overlays and button boxes as well as our own pages."""
 
 import asyncio
+import socket
 from contextlib import suppress
 from typing import Any
 
@@ -18,6 +19,7 @@ from kiosk.store import exports
 
 routes = web.RouteTableDef()
 HEARTBEAT_SECONDS = 2.0
+_SEND_BUFFER_BYTES = 64 * 1024  # left alone, the system would queue megabytes of old states for a slow viewer
 _BUTTONS = {
     "next": intents.Next,
     "back": intents.Back,
@@ -53,6 +55,8 @@ async def events(request: web.Request) -> web.StreamResponse:
     response = web.StreamResponse(headers={hdrs.CONTENT_TYPE: "text/event-stream"})
     feed.viewers[audience] += 1
     try:
+        if connection := request.get_extra_info("socket"):
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
         await response.prepare(request)
         await _stream(request, response)
     except (TimeoutError, ConnectionError):

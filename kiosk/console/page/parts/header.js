@@ -16,7 +16,11 @@ export function Header() {
   return h(
     Fragment,
     null,
-    header(null, h1(null, where(track)), span(null, simulated ? t("simulated") : t(`rules.${track.rules}`))),
+    header(
+      null,
+      h1(null, where(track)),
+      span(null, simulated ? t("simulated") : !track.now && t(`rules.${track.rules}`)),
+    ),
     store.link === "offline" && p({ class: "banner bad", role: "alert" }, "⚠ ", t("offline")),
     failing.map(({ device }) => p({ class: "banner", role: "alert" }, "⚠ ", t(`failing.${device}`))),
   );

@@ -29,12 +29,10 @@ const OUTLINES = {
 export const Icon = (name) =>
   svg({ class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, path({ d: STROKES[name] }));
 
-export const dieName = (die) => (die === "any" ? t("any-die") : t("die", die.slice(1)));
-
 /** A die by its outline and its name. */
 export const DieBadge = (die) =>
   span(
     { class: "die-badge" },
     svg({ viewBox: "0 0 40 40", "aria-hidden": true }, polygon({ points: OUTLINES[die] ?? OUTLINES.other })),
-    dieName(die),
+    die === "any" ? t("any-die") : die,
   );

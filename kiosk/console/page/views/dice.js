@@ -13,7 +13,7 @@ import {
   Toggle,
   thenClose,
 } from "../parts/controls.js";
-import { Icon, dieName } from "../parts/icons.js";
+import { Icon } from "../parts/icons.js";
 import { intend, reassure } from "../send.js";
 import { entryOf, openSheet, page } from "../store.js";
 import { t } from "../words.js";
@@ -116,7 +116,7 @@ export function TeachSheet({ id }) {
   const [kind, setKind] = useState(die?.kind ?? "d6");
   if (!die) return h(Gone);
   const teach = async (value) => {
-    if (await intend("Teach", { mark: id, kind, value })) reassure(t("taught", dieName(kind), value));
+    if (await intend("Teach", { mark: id, kind, value })) reassure(t("taught", kind, value));
   };
   return Sheet(
     { title: t("teach") },
@@ -125,7 +125,7 @@ export function TeachSheet({ id }) {
       t("kind"),
       Choice(
         t("kind"),
-        KINDS.map((one) => [one, dieName(one)]),
+        KINDS.map((one) => [one, one]),
         kind,
         setKind,
       ),

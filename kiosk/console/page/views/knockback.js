@@ -1,7 +1,6 @@
 // Only the targets that this attack can move are offered.
 import { component, tags, useState } from "../dom.js";
 import { Button, Chips, Choice, IconButton, Section, Toggle } from "../parts/controls.js";
-import { dieName } from "../parts/icons.js";
 import { command, useFetched } from "../send.js";
 import { entryOf, page, store, update } from "../store.js";
 import { t } from "../words.js";
@@ -30,7 +29,7 @@ export const Knockback = component(({ attacker, hits, title, closer }) => {
   const isFoe = (entry) => entry.player !== entryOf(attacker)?.player;
   const allies = page().track.entries.some(isFoe) ? movable.filter((entry) => !isFoe(entry)) : [];
   const targets = movable.filter((entry) => friendly || !allies.includes(entry));
-  const sources = hits.map(({ own, label }, place) => [place, own ? label : dieName(label)]);
+  const sources = hits.map(({ label }, place) => [place, label]);
   return Section(
     title,
     closer,

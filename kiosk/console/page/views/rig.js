@@ -3,7 +3,6 @@ import { h, tags, useState } from "../dom.js";
 import { LANGUAGES, speak } from "../language.js";
 import { isSeen } from "../parts/close-up.js";
 import { Button, Choice, IconButton, Section, Sheet } from "../parts/controls.js";
-import { dieName } from "../parts/icons.js";
 import { intend, request, useFetched } from "../send.js";
 import { language, openSheet, page, store } from "../store.js";
 import { t } from "../words.js";
@@ -32,8 +31,8 @@ function Teaching() {
         { class: "close-up small" },
         img({ src: `/page/lessons/${encodeURIComponent(id)}.jpg`, alt: "", loading: "lazy" }),
       ),
-      span({ class: "grow" }, `${dieName(kind)}: ${value}`, small(null, t(`source.${source}`))),
-      IconButton("close", t("forget", dieName(kind), value), () => forget(id)),
+      span({ class: "grow" }, `${kind}: ${value}`, small(null, t(`source.${source}`))),
+      IconButton("close", t("forget", kind, value), () => forget(id)),
     );
   return [
     p({ class: "muted" }, t(dice.length ? "teach-pick" : "teach-none")),

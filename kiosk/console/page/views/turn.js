@@ -1,7 +1,7 @@
 // One combatant's actions, each a single tap, with the die that it will leave them.
 import { h, tags, useState } from "../dom.js";
 import { Button, Chips, Choice, Gone, Sheet, Toggle } from "../parts/controls.js";
-import { DieBadge, dieName } from "../parts/icons.js";
+import { DieBadge } from "../parts/icons.js";
 import { Tags } from "../parts/track.js";
 import { command, useFetched } from "../send.js";
 import { entryOf, page, store, update } from "../store.js";
@@ -53,7 +53,7 @@ function Actions({ id }) {
   const own = options.choices.filter((choice) => choice.label);
   const standard = options.choices.filter((choice) => !choice.label);
   const other = traits.actions && standard.find((choice) => choice.key === "other");
-  const restraints = options.restraints.map((die) => [die, dieName(die)]);
+  const restraints = options.restraints.map((die) => [die, die]);
   return [
     traits.actions &&
       Chips(Toggle(t("bonus"), toggles.bonus, set("bonus")), Toggle(t("object"), toggles.object, set("object"))),
@@ -71,7 +71,7 @@ function Actions({ id }) {
       div(
         { class: "row", role: "group", "aria-label": t("pick-die") },
         small({ class: "grow" }, t("pick-die")),
-        Chips(LADDER.map((die) => Button(dieName(die), () => act({ ...other, command: { ...other.command, die } })))),
+        Chips(LADDER.map((die) => Button(die, () => act({ ...other, command: { ...other.command, die } })))),
       ),
     options.hits.length > 0 && Knockback({ attacker: id, hits: options.hits, title: t("knock-back") }),
   ];
