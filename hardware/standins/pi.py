@@ -37,7 +37,7 @@ class Pi:
         self._folder = folder
         self.python = (sys.executable, "-m", __name__, str(folder))
         (folder / "model").write_text(model)
-        self.show(image)
+        self._image = image
         self.fault = Fault.NONE
 
     @property
@@ -46,6 +46,8 @@ class Pi:
 
     @fault.setter
     def fault(self, fault: Fault) -> None:
+        if fault is not Fault.FROZEN:
+            self._save_scene()
         _replace(self._folder / "fault", fault)
 
     @property
@@ -58,11 +60,16 @@ class Pi:
         return int((self._folder / "pid").read_text())
 
     def show(self, image: Any) -> None:
-        np.save(self._folder / "draft.npy", image)
-        (self._folder / "draft.npy").replace(self._folder / "scene.npy")
+        self._image = image
+        if self.fault is not Fault.FROZEN:
+            self._save_scene()
 
     def close(self) -> None:
         self.fault = Fault.UNPLUGGED
+
+    def _save_scene(self) -> None:
+        np.save(self._folder / "draft.npy", self._image)
+        (self._folder / "draft.npy").replace(self._folder / "scene.npy")
 
 
 def _fault(folder: Path) -> Fault:

@@ -18,7 +18,7 @@ class Stream:
         self.fault = Fault.NONE
         self.connections = 0
         self._interval, self._sent = 1 / frames_a_second, 0
-        self._closed = False
+        self._closed, self._last = False, b""
         self._changed = threading.Condition()
         self.show(image)
         stream = self
@@ -63,9 +63,11 @@ class Stream:
                     self._changed.wait(self._interval)
 
     def _next_body(self) -> bytes:
-        if self.fault is not Fault.FROZEN:
-            self._sent += 1
+        if self.fault is Fault.FROZEN and self._last:
+            return self._last
+        self._sent += 1
         if self.fault is Fault.GARBAGE:
             return self._jpeg[: self._sent % 3 * 100] + random.Random(self._sent).randbytes(2000).replace(b"\xd9", b"")
         # A comment segment makes each frame differ, as sensor noise would, without encoding it again.
-        return self._jpeg[:2] + b"\xff\xfe\x00\x0a" + self._sent.to_bytes(8) + self._jpeg[2:]
+        self._last = self._jpeg[:2] + b"\xff\xfe\x00\x0a" + self._sent.to_bytes(8) + self._jpeg[2:]
+        return self._last

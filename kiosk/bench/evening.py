@@ -10,8 +10,12 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
+import cv2
+import numpy as np
+
 from calibration.model import DIE_WIDTH_MM, Calibration
 from calibration.spaces import CameraPoint
+from hardware.camera import Image
 from hardware.cameras.driver import Driver
 from hardware.cameras.network import MjpegDriver
 from hardware.cameras.picamera import PiCamera
@@ -40,9 +44,10 @@ from vision.reading import Kind
 from vision.render.maps import battle_map
 from vision.render.pieces import die_sprite
 
-SIZE = (1280, 720)
+SIZE = (960, 540)
 PX_PER_MM = 3.0
-DICE: dict[Kind, int] = {"d4": 4, "d6": 6, "d8": 8, "d10": 10}
+DICE: dict[Kind, int] = {"d6": 6, "d8": 8, "d10": 10}
+ROOM_LIGHT = 0.45
 READING_SECONDS = 5.0
 MOST_KEYS = 40
 
@@ -55,8 +60,9 @@ class Evening:
     def __init__(self, stack: ExitStack, folder: Path, patience: Patience) -> None:
         self._chance = random.Random(1)
         self._map = battle_map(1, *SIZE, PX_PER_MM)
+        self._table, self._light = self._map, np.full_like(self._map, 255)
         self._sprite = cache(partial(die_sprite, px_per_mm=PX_PER_MM))
-        self._spots = [(x, y) for x in range(150, SIZE[0] - 100, 160) for y in (110, 260, 410)]
+        self._spots = [(x, y) for x in range(120, SIZE[0] - 100, 180) for y in (100, 280)]
         stream = stack.enter_context(closing(Stream(self._map, frames_a_second=10)))
         pi = stack.enter_context(closing(Pi(folder, self._map)))
         self._cameras: dict[CameraKind, Stream | Pi] = {"stream": stream, "pi": pi}
@@ -80,6 +86,7 @@ class Evening:
             stack.enter_context(AdalightStrip(self.board.port, Wiring(), patience)),
             Display(Window.offscreen(SIZE), Look()),
             Calibration.from_corners(corners, SIZE, SIZE).with_figures(PX_PER_MM, 850),
+            projected=self._relight,
         )
         self.kiosk = stack.enter_context(closing(Kiosk(session, rig, LazyReader(session.lessons), Surroundings())))
         self._console = stack.enter_context(Console(session, self.home, port=0))
@@ -92,6 +99,7 @@ class Evening:
     def set_camera(self, kind: CameraKind, fault: Fault) -> None:
         """The camera of the other kind is unplugged."""
         self.camera_kind = kind
+        self._expose()
         for each, camera in self._cameras.items():
             camera.fault = fault if each == kind else Fault.UNPLUGGED
 
@@ -144,9 +152,16 @@ class Evening:
         image = self._map.copy()
         for look, ((kind, sides), spot) in enumerate(zip(DICE.items(), spots, strict=True)):
             self._sprite(kind, self._chance.randint(1, sides), look, 0).paste(image, *spot)
-        for camera in self._cameras.values():
-            camera.show(image)
+        self._table = image
+        self._expose()
         return spots
+
+    def _relight(self, projection: Image) -> None:
+        self._light = cv2.convertScaleAbs(projection, alpha=1 - ROOM_LIGHT, beta=255 * ROOM_LIGHT)
+        self._expose()
+
+    def _expose(self) -> None:
+        self._cameras[self.camera_kind].show(cv2.multiply(self._table, self._light, scale=1 / 255))
 
     def _look_on_the_phone(self) -> None:
         address = urlsplit(self._console.pairing_url)

@@ -145,4 +145,6 @@ def test_the_bundle_holds_no_secret(doctor, home, tmp_path):
         assert json.loads(bundle.read("settings.json"))["camera"]["source"] == "rtsp://cam:554"
         everything = b"".join(map(bundle.read, bundle.namelist())).decode()
     assert "strip stalled" in everything
-    assert not [secret for secret in (*secrets, "hunter", "hun/", "r5@") if secret in everything.replace(str(tmp_path), "")]
+    assert not [
+        secret for secret in (*secrets, "hunter", "hun/", "r5@") if secret in everything.replace(str(tmp_path), "")
+    ]
