@@ -17,6 +17,8 @@ _FIRST_GLANCE_WEIGHT = 0.5
 class Evidence:
     close_up: CloseUp
     finder_score: float
+    vouched_for: bool = False
+    """The GM says that it is a die."""
     poses: list[Pose] = field(default_factory=list)
     odds: list[Array] = field(default_factory=list)
 
@@ -32,12 +34,8 @@ class Evidence:
         return Box(*self._mean([pose.box for pose in self.poses]).tolist()) if self.poses else self.close_up.box
 
     @property
-    def die_chance(self) -> float:
-        """The finder saw the surroundings, and the locator the detail: their odds multiply."""
-        close = 1 - float(self._mean([pose.shapes[NOT_A_DIE] for pose in self.poses]))
-        far = min(self.finder_score, 0.9)
-        yes, no = close * far**2, (1 - close + 0.003) * (1 - far) ** 2 * 3
-        return yes / (yes + no)
+    def shapes(self) -> Array:
+        return self._mean([pose.shapes for pose in self.poses])
 
     @property
     def ornate(self) -> float:
@@ -57,14 +55,9 @@ class Evidence:
 
     @property
     def shape(self) -> Kind:
-        return SHAPES[int(self._mean([pose.shapes for pose in self.poses])[:NOT_A_DIE].argmax())]
+        return SHAPES[int(self.shapes[:NOT_A_DIE].argmax())]
 
     @property
     def best_pose(self) -> Pose:
         """The one that speaks most for the answer."""
         return self.poses[int(np.array(self.odds)[:, self.chances.argmax()].argmax())]
-
-    @property
-    def score(self) -> float:
-        """The networks' own belief in the answer, before calibration."""
-        return float(self.chances.max()) * self.die_chance * (1 - self.unsound)

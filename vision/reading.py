@@ -9,7 +9,7 @@ Array = NDArray[Any]
 Kind = Literal["d4", "d6", "d8", "d10", "d12", "d20", "d100"]
 KINDS: tuple[Kind, ...] = ("d4", "d6", "d8", "d10", "d12", "d20", "d100")
 COUNTER_KINDS: tuple[Kind, ...] = ("d4", "d6", "d8", "d10")
-SURE = 0.75
+SURE = 0.9
 """The confidence from which the GM is not asked."""
 
 

@@ -47,10 +47,10 @@ def measure() -> Iterator[Figure]:
         yield Figure(
             "decoding that table's JPEG, one core", _best_ms(lambda: cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), "ms"
         )
-        reader.seconds.clear()
+        reader.stopwatch.seconds.clear()
         thirty = _best_ms(lambda: reader.read(table, _DIE_PX, _CAMERA))
         yield Figure("30 dice in 12 MP, one core", thirty, "ms")
-        for stage, seconds in reader.seconds.items():
+        for stage, seconds in reader.stopwatch.seconds.items():
             yield Figure(f"  of which {stage} (mean)", seconds / 3 * 1000, "ms")
         changed = Box(first.x - 20, first.y - 20, first.w + 40, first.h + 40)
         yield Figure("one die that changed", _best_ms(lambda: reader.read(table, _DIE_PX, _CAMERA, changed)), "ms")

@@ -99,15 +99,15 @@ def _coverage(field: Array, bolder: float) -> Array:
 def _ornament(look: Look, shape: Solid, own: Array, from_edge: Array, field: Array, ink: Array) -> Array:
     """Ink with the same scrollwork round the numeral of every face, inside a border."""
     style = np.random.default_rng(look.seed)
-    scrolls = np.sin(noise(style, (64, 64), style.uniform(0.7, 1.5), 3.0) * style.uniform(2.5, 5))
+    scrolls = np.sin(noise(style, (64, 64), style.uniform(0.25, 0.7), 3.0) * style.uniform(2.5, 5))
     points = own.reshape(3, -1)
     face = (shape.normals @ points).argmax(0)
     u, v = (((axes[face].T * points).sum(0) * 36).reshape(ink.shape) for axes in (shape.rights, shape.ups))
     u = np.abs(u) if style.random() < 0.5 else u
     pattern = cv2.remap(scrolls, (u + 32).astype(np.float32), (v + 32).astype(np.float32), cv2.INTER_LINEAR)
     inside = np.clip((from_edge - style.uniform(0.03, 0.1)) * 40, 0, 1)
-    halo = _coverage(field, look.bolder + style.uniform(1.5, 4.5))
-    scrollwork = np.clip((pattern - style.uniform(-0.2, 0.6)) * 2 + 0.5, 0, style.uniform(0.6, 1))
+    halo = _coverage(field, look.bolder + style.uniform(1.5, 4))
+    scrollwork = np.clip((pattern - style.uniform(-0.2, 0.6)) * 2 + 0.5, 0, style.uniform(0.75, 1))
     return np.asarray(np.maximum(np.maximum(ink, 1 - inside), scrollwork * (1 - halo)))
 
 
@@ -161,7 +161,13 @@ def draw_die(rng: Generator, look: Look, value: int, view: View, light: Lighting
         colour = colour + np.exp(-from_edge * 40) * rng.uniform(0, 0.22)
     paint = ink * np.clip(1 - rng.uniform(0, 0.3) * look.gloss * noise(rng, size, 2.5), 0.3, 1)
     colour = mix(colour, look.ink, paint)
+    if look.pips and look.gloss > 0.3:  # each hollow mirrors the lamp
+        hollows = cv2.GaussianBlur(ink, (0, 0), view.radius_px * 0.07)
+        colour = colour + np.roll(hollows, rng.integers(-1, 2, 2).tolist(), (0, 1)) ** 8 * ink * rng.uniform(0, 0.9)
     normals = engrave(normals, ink, 0.4 * rng.random() ** 2, view.radius_px)
+    if look.gloss > 0.5 and rng.random() < 0.3:  # a window or a projector, mirrored in whatever lies level
+        level = np.exp((np.tensordot(to_camera[:, 2].astype(np.float32), normals, 1) - 1) * 12)
+        colour = colour + level * (1 - 0.7 * ink) * (rng.uniform(0.15, 0.55) + 0.1 * noise(rng, size, 3))
     colour = lit(rng, look, colour, normals, points, light.directions @ to_camera.T, light)
 
     alpha = fill(size, outline - corner).astype(np.float32)

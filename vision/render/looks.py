@@ -73,13 +73,15 @@ def random_look(
     """`plain` keeps to the dice that the manual recommends: opaque, with clear ink."""
     pips = kind == "d6" and not ornate and rng.random() < 0.5
     material = str(rng.choice(list(_MATERIALS), p=list(_MATERIALS.values())))
-    if plain or ((pips or ornate) and rng.random() < 0.5):
+    if plain or ((pips or ornate) and rng.random() < 0.35):
         material = "pearl" if rng.random() < 0.2 else "plain"
     body = any_colour(rng)
-    if (pips or ornate) and rng.random() < 0.3:
+    if rng.random() < (0.3 if pips or ornate else 0.06):
         body = hsv(rng.normal(0.12, 0.03), rng.uniform(0, 0.35), rng.uniform(0.75, 1))
     if material == "metal" and rng.random() < 0.7:
         body = hsv(rng.normal(0.1, 0.03), rng.uniform(0, 0.7), rng.uniform(0.4, 0.95))
+    if ornate and rng.random() < 0.35:  # raised bone on a dark ground
+        body = any_colour(rng) * 0.2
     ink = _ink_for(rng, body, 0.52 if plain or ornate else 0.5 - 0.3 * rng.random() ** 2)
     vein = any_colour(rng) if rng.random() < 0.65 else np.clip(body * rng.uniform(0.3, 1.6) + 0.1, 0, 1)
     if material == "marble" and np.abs(vein - ink).max() < 0.3:
@@ -102,7 +104,7 @@ def random_look(
         numeral_height=rng.uniform((low + high) / 2 if plain else low, high) * (0.85 if rimmed else 1),
         numeral_width=rng.uniform(0.85 if plain else 0.72, 1.15),
         bolder=float(np.clip((stroke - stroke_width(path)) / 2, -0.6, 1.5)),
-        bevel=0.006 + 0.05 * rng.random() ** 2,
+        bevel=0.006 + 0.065 * rng.random() ** 2,
         corner_radius=_corner_radius(rng, kind, pips),
         height=round(rng.uniform(0.88, 1.2) * 20) / 20 if kind in ("d10", "d100") else 1.0,
         gloss=rng.uniform(0, 0.25) if plain else rng.random() ** 1.5,

@@ -43,13 +43,14 @@ def _face_values(rng: Generator, look: Look, shape: Solid, value: int) -> list[i
 
 
 def _pip_marks(style: Generator, shape: Solid, values: list[int]) -> Iterator[Mark]:
-    spacing = style.uniform(0.4, 0.6) * shape.inradius
-    width = min(style.uniform(0.26, 0.47) * shape.inradius, spacing * 0.96)
-    large_one = style.uniform(1.2, 1.9) if style.random() < 0.25 else 1
-    tight = style.uniform(0.68, 0.95) if style.random() < 0.3 else 1
+    spacing = style.uniform(0.38, 0.64) * shape.inradius
+    width = min(style.uniform(0.26, 0.52) * shape.inradius, spacing * 0.96)
+    large_one = style.uniform(1.2, 2.2) if style.random() < 0.25 else 1
+    tight = style.uniform(0.68, 0.95) if style.random() < 0.4 else 1
+    close_two = max(style.uniform(0.42, 0.9), 0.45 * width / spacing) if style.random() < 0.5 else 1
     for face, value in enumerate(values):
         right, up = shape.rights[face], shape.ups[face]
-        across, along = spacing * (tight if value in (2, 6) else 1), spacing * (tight if value == 2 else 1)
+        across, along = spacing * {2: close_two, 6: tight}.get(value, 1), spacing * (close_two if value == 2 else 1)
         size = width * (large_one if value == 1 else 1)
         for x, y in _PIPS[value]:
             centre = shape.centres[face] + right * x * across + up * y * along
@@ -83,15 +84,14 @@ def marks(rng: Generator, look: Look, shape: Solid, value: int) -> Iterator[Mark
         return
     marked = style.random() < {"d6": 0.4, "d8": 0.6}.get(look.kind, 0.96)
     writes_ten = look.kind == "d10" and style.random() < 0.2
-    sideways = look.kind == "d100" and style.random() < 0.65
-    upside_down = look.kind == "d12" and style.random() < 0.15
+    quarter_turns = {"d100": (0, 1, 1, 1, 3), "d12": (0, 0, 0, 0, 2)}.get(look.kind, (0,) * 5)[style.integers(5)]
     lift = style.normal(0.01, 0.025)
     for face, shown in enumerate(values):
         text = "00" if shown == 100 else "0" if look.kind == "d10" and shown == 10 and not writes_ten else str(shown)
         right, up = shape.rights[face], shape.ups[face]
         centre = shape.centres[face] + up * lift
-        if sideways or upside_down:
-            right, up = (-up, right) if sideways else (-right, -up)
+        for _ in range(quarter_turns):
+            right, up = up, -right
         width = look.numeral_width * (0.82 if len(text) > 1 else 1)
         field = glyphs.numeral(text, look.typeface, marked)
         yield Mark(face, field, centre, right * look.numeral_height * width, up * look.numeral_height)

@@ -1,4 +1,4 @@
-"""`python -m vision.training`: renders the data, trains the four networks and exports them."""
+"""`python -m vision.training`: renders the data, trains the four networks and replaces those in vision/weights."""
 
 import argparse
 import multiprocessing
@@ -11,12 +11,14 @@ from pathlib import Path
 import cv2
 
 from vision.errors import VisionError
+from vision.networks import WEIGHTS
 from vision.training.backdrops import Photo, load_photos
+from vision.training.calibration import calibrate
 from vision.training.fonts import usable_fonts
 from vision.training.shards import render_shard
 from vision.training.train import train
 
-_SHARDS = 56
+_SHARDS, _CALIBRATION_PICTURES = 60, 5000
 _SAMPLES = {"locator": 800_000, "face": 700_000, "finder": 300_000, "triangle": 400_000}
 
 
@@ -36,7 +38,6 @@ def _one_thread() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m vision.training", description=__doc__)
     parser.add_argument("--work", type=Path, default=Path("training-data"), help="data and checkpoints; reused")
-    parser.add_argument("--out", type=Path, help="copy the finished weights here, such as vision/weights")
     parser.add_argument("--photos", type=Path, help="labelled real photos, for backdrops and for the finder")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--effort", type=float, default=1.0, help="scales the data and the training")
@@ -52,10 +53,9 @@ def main() -> None:
     with multiprocessing.get_context("spawn").Pool(args.jobs, _one_thread) as pool:
         pool.starmap(_render, [(args.work, args.seed, number, fonts, args.photos) for number in shards], 1)
         pool.starmap(train, [(name, args.work, int(n * args.effort), args.seed) for name, n in _SAMPLES.items()], 1)
-    if args.out:
-        args.out.mkdir(parents=True, exist_ok=True)
-        for name in _SAMPLES:
-            shutil.copy(args.work / f"{name}.onnx", args.out)
+    for name in _SAMPLES:
+        shutil.copy(args.work / f"{name}.onnx", WEIGHTS)
+    calibrate(args.seed, _CALIBRATION_PICTURES, fonts, _photos(args.photos))
 
 
 if __name__ == "__main__":

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.random import Generator
+from PIL import Image, ImageDraw, ImageFont
 
 from vision.images import load_image
 from vision.reading import Array, Box
@@ -111,18 +113,52 @@ def _scribble(rng: Generator, image: Array, fonts: Sequence[str], count: int) ->
             write(image, str(rng.integers(1, 13)), typeface, centre, np.array([0, -height]), colour)
 
 
+def _printed_page(rng: Generator, fonts: Sequence[str]) -> Array:
+    """A chart, a board or a character sheet: cells about as large as a die, with print in them."""
+    paper = any_colour(rng) if rng.random() < 0.4 else hsv(0.11, rng.uniform(0, 0.3), rng.uniform(0.7, 1))
+    page = Image.new("RGB", (SIDE, SIDE), _whole(paper))
+    draw, path = ImageDraw.Draw(page), fonts[rng.integers(len(fonts))]
+    width = int(rng.uniform(45, 115))
+    height, gap = int(width * rng.uniform(0.55, 1.3)), int(rng.choice([0, 0, rng.integers(3, 16)]))
+    large, small = (ImageFont.truetype(path, height * rng.uniform(*span)) for span in ((0.3, 0.7), (0.14, 0.26)))
+    fills = [paper, *(any_colour(rng) * share + paper * (1 - share) for share in rng.uniform(0.3, 1, 3))]
+    line, rounding = _whole(any_colour(rng) * rng.random()), width * rng.choice([0, 0.18]) * (gap > 0)
+    for x, y in product(range(0, SIDE, width), range(0, SIDE, height)):
+        fill = fills[rng.integers(len(fills))]
+        ink = _whole(np.full(3, 0.1 if fill.mean() > 0.4 else 0.95))
+        draw.rounded_rectangle((x, y, x + width - gap, y + height - gap), rounding, _whole(fill), line, width // 45)
+        middle, pick = (x + (width - gap) / 2, y + (height - gap) / 2), rng.random()
+        if pick < 0.6:
+            sign = "".join(rng.choice(_LETTERS, rng.integers(1, 4))) if pick < 0.48 else str(rng.integers(1, 30))
+            draw.text(middle, sign, ink, large, "mm")
+        elif pick < 0.7:
+            draw.regular_polygon((*middle, height * 0.25), int(rng.integers(3, 9)), 45, None, ink, 3)
+        for row in (0.17, 0.83) if pick < 0.7 else (0.25, 0.5, 0.75):
+            if rng.random() < 0.55:
+                draw.text(
+                    (middle[0], y + row * height), "".join(rng.choice(_LETTERS, rng.integers(2, 8))), ink, small, "mm"
+                )
+    return np.array(page)
+
+
+def _whole(colour: Array) -> tuple[int, ...]:
+    return tuple(map(int, pen(colour)))
+
+
 def backdrop(rng: Generator, photos: list[list[Photo]], fonts: Sequence[str], busy: bool = False) -> Array:
     """A square of table, at a scale where a die is about 70 pixels wide."""
     pick = rng.random()
-    if photos and pick < (0.5 if busy else 0.3):
+    if photos and pick < (0.38 if busy else 0.27):
         return _from_photo(rng, photos[rng.integers(len(photos))])
-    if pick > 0.9:
+    if pick > (0.8 if busy else 0.95):
+        image, busy = _printed_page(rng, fonts), False
+    elif pick > (0.75 if busy else 0.86):
         image = battle_map(int(rng.integers(2**31)), SIDE, SIDE, rng.uniform(2, 4))
     else:
         image = _material(rng)
-        if rng.random() < 0.22:
-            draw_grid(image, rng.uniform(20, 110), pen(any_colour(rng) * rng.uniform(0.2, 1)), int(rng.integers(1, 4)))
-    if busy or rng.random() < 0.45:
+        if rng.random() < (0.5 if busy else 0.22):
+            draw_grid(image, rng.uniform(25, 110), pen(any_colour(rng) * rng.uniform(0.2, 1)), int(rng.integers(1, 4)))
+    if rng.random() < (0.7 if busy else 0.45):
         _scribble(rng, image, fonts, int(np.exp(rng.uniform(2.5 if busy else 1.5, 5))))
     matrix = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), rng.uniform(0, 360), 1)
     return cv2.warpAffine(image, matrix, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT)

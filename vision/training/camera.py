@@ -32,6 +32,8 @@ def _uneven_light(rng: Generator, image: Array) -> Array:
 def _tones(rng: Generator, image: Array) -> Array:
     saturation = np.exp(rng.normal(0, 0.25)) if rng.random() < 0.97 else 0
     gain = np.exp(rng.normal(0, 0.08, 3) + np.clip(rng.normal(0, 0.22), -1, 0.35))
+    if rng.random() < 0.06:
+        gain, saturation = gain * rng.choice([0.35, 1.5]), saturation * 1.4
     image = cv2.transform(image, gain[:, None] * (saturation * np.eye(3) + (1 - saturation) * LUMA))
     veil = rng.uniform(-0.1, 0.15) * (rng.random() < 0.4)
     return cv2.LUT(image, to_bytes(255 * (veil + (1 - veil) * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.2)))))
@@ -49,6 +51,12 @@ def photograph(rng: Generator, image: Array, die_px: float) -> Array:
         dx, dy = np.clip(np.rint(rng.normal(0, die_px * 0.02, 2)), -4, 4).astype(int).tolist()
         cv2.line(streak, (4 - dx, 4 - dy), (4 + dx, 4 + dy), [1])
         image = cv2.filter2D(image, -1, streak / streak.sum())
+    if rng.random() < 0.12:  # a small picture, blown up
+        size = image.shape[1::-1]
+        small = [round(side * min(rng.uniform(22, 44) / die_px, 1)) for side in size]
+        image = cv2.resize(
+            cv2.resize(image, small, interpolation=cv2.INTER_AREA), size, interpolation=int(rng.integers(3))
+        )
     x, y = rng.integers(0, 512 - max(image.shape), 2)
     grain = _grain()[y : y + image.shape[0], x : x + image.shape[1]]
     image = cv2.addWeighted(image, 1, grain, 0.5 + 7 * rng.random() ** 3, 0, dtype=cv2.CV_8U)

@@ -81,7 +81,7 @@ class _Wrapped(nn.Module):
 
 
 class FaceReader(nn.Module):
-    """A score for each face at each of twelve turns, and the strokes that it saw, for matching taught dice."""
+    """A score for each face at each of twelve turns."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -97,8 +97,7 @@ class FaceReader(nn.Module):
         self.sums = nn.Buffer(torch.tensor(sums).float().reshape(NO_FACE + 1, -1, 1, 1))
 
     def forward(self, views: Tensor) -> tuple[Tensor, ...]:
-        strokes = self.strokes(views)
-        return functional.conv2d(self.head(self.whole(self.parts(strokes))), self.sums), strokes
+        return (functional.conv2d(self.head(self.whole(self.parts(self.strokes(views)))), self.sums),)
 
 
 class TriangleReader(nn.Module):

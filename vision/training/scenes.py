@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from vision.finding import Finder
 from vision.geometry import FINDER_DIE_PX, OUTLINE_POINTS, compass
 from vision.reading import KINDS, Array, Box, Kind, values_of
 from vision.render.die import DrawnDie, View, draw_die
@@ -36,7 +37,7 @@ CLOSE_UP = np.dtype(
     ]
 )
 TABLE = np.dtype([("count", "i1"), ("boxes", "f4", (MOST_DICE, 4))])
-_KIND_SHARES = (0.21, 0.24, 0.17, 0.17, 0.06, 0.11, 0.04)
+_KIND_SHARES = (0.17, 0.29, 0.17, 0.17, 0.04, 0.11, 0.05)
 _EXTENT = {"d4": 1.6, "d6": 1.62, "d8": 1.78}
 """A die's usual width over its circumradius."""
 _FRAME = 1.6
@@ -48,23 +49,32 @@ def _direction(rng: Generator) -> Array:
     return np.array([np.cos(angle), np.sin(angle)])
 
 
+def _tinted(image: Array, colour: Array) -> Array:
+    return cv2.transform(image, np.diag((colour + 8) / (np.array(cv2.mean(image)[:3]) + 8)))
+
+
 class Studio:
     """Keeps recent backdrops and pieces to hand, because drawing them costs more than arranging them."""
 
     def __init__(self, rng: Generator, fonts: Sequence[str], photos: list[list[Photo]]) -> None:
         self.rng, self.fonts, self.photos = rng, fonts, photos
-        self._backdrops = {busy: deque([backdrop(rng, photos, fonts, busy)], 40) for busy in (False, True)}
+        self._backdrops = {busy: deque([backdrop(rng, photos, fonts, busy)], 120) for busy in (False, True)}
+        self._finder = Finder()
+        self._lookalikes: list[Array] = []
         self._dice: deque[Sprite] = deque([self._any_die(60)[-1].sprite], 400)
         self._props: deque[Sprite] = deque([self._new_prop()], 200)
 
     def _pick(self, things: Sequence[Any]) -> Any:
         return things[int(self.rng.integers(len(things)))]
 
-    def _surface(self, side: int, busy: bool = False) -> Array:
-        if self.rng.random() < (0.15 if busy else 0.04):
-            self._backdrops[busy].append(backdrop(self.rng, self.photos, self.fonts, busy))
+    def _surface(self, side: int, busy: bool = False, fresh: float = 0.04) -> Array:
+        """`fresh` is the chance that a new backdrop is drawn for it."""
+        whole: Array = self._pick(self._backdrops[busy])
+        if self.rng.random() < fresh:
+            whole = backdrop(self.rng, self.photos, self.fonts, busy)
+            self._backdrops[busy].append(whole)
         x, y = self.rng.integers(0, SIDE - side + 1, 2)
-        return np.array(self._pick(self._backdrops[busy])[y : y + side, x : x + side])
+        return whole[y : y + side, x : x + side].copy()
 
     def _new_prop(self) -> Sprite:
         rng, pick = self.rng, self.rng.random()
@@ -86,7 +96,11 @@ class Studio:
             look = random_look(rng, kind, self.fonts, ornate=rng.random() < (0.015 if kind == "d4" else 0.07))
             width *= 1.15 if kind in ("d4", "d20") else 1
         x, y = _direction(rng) * np.tan(np.radians(43 * rng.random() ** 0.85))
-        squash = np.exp(rng.uniform(-0.55, 0.55)) if rng.random() < (0.25 if look.pips else 0.03) else 1.0
+        squash = (
+            np.exp(rng.uniform(0.15, 0.65) * rng.choice([-1, 1]))
+            if rng.random() < (0.33 if look.pips else 0.03)
+            else 1.0
+        )
         view = View(width / _EXTENT.get(look.kind, 1.9), (x, y), rng.random() < 0.45, squash=squash)
         value = value or self._pick(values_of(look.kind))
         return look, value, view, draw_die(rng, look, value, view, random_lighting(rng))
@@ -110,6 +124,8 @@ class Studio:
         self._dice.append(die.sprite)
         width = die.sprite.width
         image = self._surface(int(width * _FRAME))
+        if rng.random() < 0.07:  # a die of the table's own colour
+            image = _tinted(image, look.body * 255 * rng.uniform(0.75, 1.05))
         at = np.rint(len(image) / 2 - (die.sprite.outline.min(0) + die.sprite.outline.max(0)) / 2)
         outline = die.sprite.outline + at
         for _ in range(rng.choice(4, p=(0.58, 0.25, 0.12, 0.05))):
@@ -138,18 +154,22 @@ class Studio:
         changed = np.abs(image[y, x].astype(int) - before[y, x]).max(1) > 45
         return bool(changed.mean() > 0.3)
 
+    def _lookalike(self) -> Array:
+        """A piece of bare table that the shipped finder mistakes for a die, or failing that any piece."""
+        if not self._lookalikes:
+            image = self._surface(SIDE, busy=True, fresh=1)
+            for box, _ in self._finder.find(image, self.rng.uniform(35, 90))[:6]:
+                self._lookalikes.append(cv2.getRectSubPix(image, (int(box.size * _FRAME),) * 2, box.centre))
+            self._lookalikes.append(self._surface(120, busy=True, fresh=0))
+        return self._lookalikes.pop()
+
     def decoy(self) -> tuple[Array, Array]:
         """A close-up with no die in its middle."""
         rng = self.rng
         width = rng.uniform(36, 90)
-        alone = rng.random() < 0.5
-        image = self._surface(int(width * _FRAME), busy=alone)
-        if alone:  # the busiest of a few places is the likeliest to fool the finder
-            tries = [image, *(self._surface(len(image), busy=True) for _ in range(3))]
-            quarter = len(image) // 4
-            image = max(
-                tries, key=lambda t: cv2.meanStdDev(t[quarter:-quarter, quarter:-quarter])[1].sum() * rng.random()
-            )
+        alone = rng.random() < 0.6
+        side = int(width * _FRAME)
+        image = cv2.resize(self._lookalike(), (side, side)) if alone else self._surface(side)
         middle = np.full(2, len(image) / 2)
         outline = compass(OUTLINE_POINTS) * width / 2 + middle
         for _ in range(rng.choice(3, p=(0.7, 0.2, 0.1))):
@@ -177,22 +197,26 @@ class Studio:
         rng, side = self.rng, 2 * TABLE_PX
         die_px = 2 * FINDER_DIE_PX * np.exp(rng.uniform(-0.4, 0.4))
         boxes: list[Box] = []
-        if rng.random() < 0.08 and any(photos[0].dice for photos in self.photos):
+        if rng.random() < 0.12 and any(photos[0].dice for photos in self.photos):
             image, boxes = self._real_table(side, die_px)
         else:
             wide = self._surface(int(rng.uniform(side, SIDE)), busy=rng.random() < 0.45)
             image = cv2.resize(wide, (side, side))
             taken: list[Array] = []
-            for _ in range(rng.integers(1, 13)):
-                is_die = rng.random() < 0.62
+            heap = rng.random() < 0.15
+            for _ in range(MOST_DICE if heap else rng.integers(1, MOST_DICE + 1)):
+                is_die = heap or rng.random() < 0.62
                 size = die_px * rng.uniform(0.82, 1.2)
                 piece = self._pick(self._dice).resized(size) if is_die else self._prop(size * rng.uniform(0.7, 2.2))
                 at = rng.uniform(0, side, 2)
-                if taken and rng.random() < 0.45:
+                if taken and (heap or rng.random() < 0.4):
                     at = self._pick(taken).mean(0) + _direction(rng) * (piece.width + die_px) * rng.uniform(0.38, 0.5)
                 outline = hull(piece.outline + at)
                 if all(cv2.intersectConvexConvex(outline, other)[0] < 0.1 * die_px**2 for other in taken):
                     taken.append(outline)
+                    if is_die and not heap and len(taken) == 1 and rng.random() < 0.3:
+                        solid = piece.colour[piece.clear[..., 0] < 200]
+                        image = _tinted(image, np.median(solid, axis=0)) if len(solid) else image
                     box = piece.paste(image, *at)
                     boxes += [box] * is_die
         label = np.zeros((), TABLE)

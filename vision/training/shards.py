@@ -9,7 +9,7 @@ from vision.reading import Array
 from vision.training.backdrops import Photo
 from vision.training.scenes import Studio
 
-_CLOSE_UPS, _DECOYS, _TABLES = 2500, 350, 500
+_CLOSE_UPS, _DECOYS, _TABLES = 2000, 600, 600
 
 
 def _save(stem: Path, samples: list[tuple[Array, Array]]) -> None:

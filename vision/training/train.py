@@ -41,7 +41,7 @@ def _has_a_face(labels: Array) -> Array:
 JOBS = {
     "finder": Job(nets.Finder, batches.finder_example, losses.finder_loss, 24, ("cells",), "tables-*"),
     "locator": Job(nets.Locator, batches.locator_example, losses.locator_loss, 96, ("maps", "facts")),
-    "face": Job(nets.FaceReader, batches.face_example, losses.face_loss, 96, ("scores", "strokes"), suits=_has_a_face),
+    "face": Job(nets.FaceReader, batches.face_example, losses.face_loss, 96, ("scores",), suits=_has_a_face),
     "triangle": Job(
         nets.TriangleReader,
         batches.triangle_example,

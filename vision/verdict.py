@@ -1,0 +1,53 @@
+"""From evidence and lessons to the reading that the GM is shown."""
+
+import cv2
+import numpy as np
+
+from vision.classes import ANSWERS
+from vision.confidence import answer_chance, die_chance
+from vision.evidence import Evidence
+from vision.matching import Matcher
+from vision.reading import SURE, Array, Box, Reading
+
+_A_DIE = 0.5
+_LEGIBLE = 0.12
+_DOUBTFUL = SURE - 0.05
+_ORNATE = _UNSOUND = 0.4
+
+
+def _body_colour(image: Array, box: Box) -> tuple[int, int, int]:
+    middle = cv2.getRectSubPix(image, (max(int(box.w / 2), 1), max(int(box.h / 2), 1)), box.centre)
+    blue, green, red = np.median(middle[::2, ::2].reshape(-1, 3), axis=0)
+    return int(blue), int(green), int(red)
+
+
+def _top_is_cut_off(die: Evidence) -> bool:
+    top, size = die.best_pose.tops[0], np.array(die.close_up.image.shape[1::-1])
+    return bool(np.minimum(top.centre, size - top.centre).min() < 0.2 * die.box.size)
+
+
+def verdict(die: Evidence, matcher: Matcher | None) -> Reading | None:
+    """None if it is no die. A lesson can settle a doubt or raise one, but never changes a sure value."""
+    chances, is_die = die.chances, die_chance(die)
+    confidence = answer_chance(die) * is_die
+    if die.ornate > _ORNATE or (matcher and confidence >= SURE and matcher.disputes(die)):
+        confidence = min(confidence, _DOUBTFUL)
+    if matcher and confidence < SURE and (match := matcher.match(die)):
+        chances, is_die = match.chances, max(is_die, match.trust)
+        agreed = chances.argmax() == die.chances.argmax()
+        confidence = max(confidence * agreed, float(chances.max()) * match.trust * (0.99 if agreed else 0.93))
+    if is_die < _A_DIE:
+        return None
+    kind, value = ANSWERS[int(chances.argmax())]
+    legible = chances.max() > _LEGIBLE
+    if not legible or die.unsound > _UNSOUND or _top_is_cut_off(die):
+        confidence = min(confidence, _DOUBTFUL)
+    return Reading(
+        die.close_up.box_in_picture(die.box),
+        kind if legible else die.shape,
+        value if legible else None,
+        confidence,
+        confidence >= SURE,
+        die.close_up.point_in_picture(*die.best_pose.tops[0].centre),
+        _body_colour(die.close_up.image, die.box),
+    )
