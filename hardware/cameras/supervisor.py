@@ -143,7 +143,7 @@ class SupervisedCamera(Camera):
                 reader.join(min(0.25, self._patience.first_retry))
             connection.dropped = True
             if self._closed.is_set():
-                reader.join(READ_TIMEOUT + 1)
+                reader.join(2 * READ_TIMEOUT)  # a thread left inside OpenCV can abort the process at exit
             elif reader.is_alive():
                 stuck.append(reader)
                 self._fail(HardwareError("it has stopped sending pictures", Status.STALLED))

@@ -12,8 +12,7 @@ from hardware.health import Status
 from hardware.retry import Patience
 from hardware.standins.faults import Fault
 
-DEVICES = ["picamera", "usb", "mjpeg", "rtsp"]
-EVERY_CAMERA = [*DEVICES, "usb-uncompressed", "photo", "folder", "video", "fake"]
+EVERY_CAMERA = ["picamera", "usb", "usb-uncompressed", "mjpeg", "rtsp", "photo", "folder", "video", "fake"]
 
 
 def camera_threads():
@@ -67,7 +66,7 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("kind", DEVICES)
+@pytest.mark.parametrize("kind", ["picamera", "usb", "mjpeg", pytest.param("rtsp", marks=pytest.mark.slow)])
 def test_every_fault_is_reported_and_outlived(kind, rig, scene, quick, until):
     built = rig(kind, Fault.UNPLUGGED, quick)
     camera = built.camera

@@ -100,6 +100,7 @@ def test_an_impossible_address_is_refused(url):
         public_name(url)
 
 
+@pytest.mark.slow
 def test_an_rtsp_stream_that_falls_behind_is_reopened(rig, until, monkeypatch, caplog):
     monkeypatch.setattr("hardware.cameras.network.MOST_LAG", 0.4)
     built = rig("rtsp")

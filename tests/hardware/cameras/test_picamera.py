@@ -110,6 +110,7 @@ def test_failures_say_what_to_do(tmp_path, failure, advice):
         PiCamera(("env", f"PYTHONPATH={tmp_path}", sys.executable, "-S"))()
 
 
+@pytest.mark.slow
 def test_no_second_child_starts_while_one_is_stuck_in_the_kernel(tmp_path, scene, monkeypatch):
     pi = Pi(tmp_path, scene())
     connect = PiCamera(pi.python)
