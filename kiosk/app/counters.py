@@ -74,6 +74,8 @@ def _sort_dice(scene: Scene) -> dict[int, Mark]:
         told = notes.edits.counts(die) or die.id in notes.edits.owners
         if scene.is_ignored(die):
             mark = replace(mark, role="ignored")
+        elif die.provisional:
+            mark = replace(mark, role="other")
         elif not told and scene.traits.counters_stand and scene.fight.round and not (fresh and scene.dues):
             entry = scene.track.entry(owner or "")
             mark = replace(mark, role="other", owner=owner, secret=bool(entry and entry.hidden))
@@ -163,19 +165,23 @@ def _ask_owners(
         guess = guesses.get(id)
         if mark.role != "proposed" or id in scene.round.edits.owners or (guess and guess.sure):
             continue
-        if guess is None and not missing:
-            if scene.dues and scene.last_round and not _had_nameless(scene) and mark.colour:
-                marks[id] = replace(mark, doubt=mark.doubt or Text("doubt.nobody"))
+        spare = guess is None and not missing
+        if spare and not (scene.dues and scene.last_round and not _had_nameless(scene) and mark.colour):
             continue
         likely = [guess.owner, *guess.rivals] if guess else []
-        others = [due.id for due in sorted(missing, key=lambda due: due.die != mark.kind) if due.id not in likely]
-        shown = [owner for owner in likely + others if mark.secret or not scene.dues[owner].hidden]
-        options = [Option(scene.name(owner), Assign(id, owner)) for owner in shown]
-        options += [Option(Text("owner.nobody"), Assign(id, None)), Option(Text("owner.ignore"), Ignore(id))]
+        dues = sorted(scene.dues.values() if spare else missing, key=lambda due: due.die != mark.kind)
+        shown = likely + [due.id for due in dues if due.id not in likely]
+        shown = [owner for owner in shown if mark.secret or not scene.dues[owner].hidden]
+        names = [Option(scene.name(owner), Assign(id, owner)) for owner in shown]
+        nobody = [Option(Text("owner.ignore"), Ignore(id)), Option(Text("owner.nobody"), Assign(id, None))]
         if not scene.notes.habits:
-            options.append(Option(Text("owner.skip"), lambda: setattr(scene.notes, "without_names", True)))
+            nobody.append(Option(Text("owner.skip"), lambda: setattr(scene.notes, "without_names", True)))
+        options = nobody + names if spare else names + nobody
         die = scene.table.die(id)
-        about = Text("ask.owner", (scene.mark(die, "proposed").label if die else mark.label, mark.value or "?"))
+        about = Text(
+            "ask.spare" if spare else "ask.owner",
+            (scene.mark(die, "proposed").label if die else mark.label, mark.value or "?"),
+        )
         # The id names the options, so that a tap meant for one list cannot pick from another.
         pages.append(Page(f"owner:{id}:{','.join(shown)}", about, tuple(options), id, mark.secret))
         marks[id] = replace(mark, doubt=mark.doubt or Text("doubt.owner"))

@@ -11,6 +11,7 @@ from kiosk.app.situation import Situation, id_of
 from kiosk.app.steps import MENU, NumberWanted, Option, Page, Play, Refusal, Step, plain
 from kiosk.app.view import Mark, Text
 from kiosk.rules import commands as rules
+from kiosk.rules.dice import LADDER
 from kiosk.rules.offers import SYSTEM_OPTIONS, choices
 from kiosk.rules.track import Entry
 from kiosk.store.fights import Saved
@@ -93,13 +94,14 @@ class Menus:
         offered = choices(scene.fight, who.id, bonus, object, restrain)
         if scene.traits.restraint and any(choice.key == "attack" for choice in offered):
             steps: list[rules.Restraint | None] = [None, "d10", "d8", "d6", "d4"]
+            title = Text("menu.restrain")
             lower = partial(self.action, who, bonus, object, steps[(steps.index(restrain) + 1) % len(steps)])
-            options.append(Option(Text("menu.restrain", (restrain or "-",)), lower))
+            options.append(Option(Text("pair", (title, restrain)) if restrain else _tick(title, False), lower))
         for choice in offered:
-            name = plain(choice.label) if choice.label else Text(f"action.{choice.key}")
+            name = plain(choice.label) if choice.label not in ("", *LADDER) else Text(f"action.{choice.key}")
             note = f"{choice.detail} → {choice.die}" if choice.die not in (None, "any") else choice.detail
             play = partial(with_closing, scene.fight, (choice.command,))
-            options.append(Option(Text("pair", (name, note.strip())) if note else name, play))
+            options.append(Option(Text("joined", (name, note.strip())) if note else name, play))
         if scene.traits.costs:
             options += self._point_actions(who)
         return _page(Text("menu.action_of", (self._name(who),)), options)

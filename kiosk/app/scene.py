@@ -82,7 +82,7 @@ class Scene:
             reading.top if reading.top != (0.0, 0.0) else reading.box.centre,
             die.beside.mini.at if die.beside.mini else None,
             reading.colour,
-            Text("die", (Text(f"colour.{colour_name(reading.colour)}"), kind)),
+            Text("joined", (Text(f"colour.{colour_name(reading.colour)}"), kind)),
             corrected=correction is not None,
             covered=die.presence != "seen",
             dark=die.dark,

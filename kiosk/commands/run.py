@@ -19,9 +19,9 @@ from kiosk.appliance.watchdog import Watchdog
 from kiosk.display.align import align, controls_of
 from kiosk.display.look import Look
 from kiosk.display.screen import Display
-from kiosk.display.window import Window
+from kiosk.display.window import DEFAULT_SIZE, Window, has_screen
 from kiosk.home import data_home
-from kiosk.settings import create_settings, load_settings, save_setting
+from kiosk.settings import Settings, create_settings, load_settings, save_setting
 from kiosk.store.fights import Store
 from vision.lessons import Lessons
 
@@ -52,9 +52,7 @@ def run(args: argparse.Namespace) -> int:
         calibration = _calibration()
         camera = stack.enter_context(camera_for(source, settings, controls_of(calibration)))
         strip = stack.enter_context(strip_for(args.led, settings))
-        window = stack.enter_context(
-            Window(fullscreen=not (settings.display.window if args.window is None else args.window))
-        )
+        window = stack.enter_context(_window(args, settings))
         watchdog = Watchdog()
         stack.callback(watchdog.stop)
         if is_due(args.guide):
@@ -76,6 +74,12 @@ def run(args: argparse.Namespace) -> int:
         serve_console(stack, kiosk, home, settings, args)
         main_loop(kiosk, watchdog, display.intents)
     return 0
+
+
+def _window(args: argparse.Namespace, settings: Settings) -> Window:
+    if args.console and not has_screen():  # the phone alone is enough to play by
+        return Window.offscreen(DEFAULT_SIZE)
+    return Window(fullscreen=not (settings.display.window if args.window is None else args.window))
 
 
 def _calibration() -> Calibration | None:

@@ -15,7 +15,7 @@ GLANCE_S = 1.5
 PATIENCE_S = 3.0
 """How long the GM waits for a lifted counter to move the track, before pressing the key."""
 KEY_S = 0.25
-MOST_KEYS = 400
+MOST_KEYS = 150
 
 
 @dataclass
@@ -137,7 +137,7 @@ class ScriptedGM:
             yield from self._key(intents.Digit(1 + keys.index("short.add")), "a missed counter")
             yield from self._type(counter.value if counter else 1, "missed", not self._players.traits().single_digit)
             return
-        if question.text.key == "ask.owner":
+        if question.text.key in ("ask.owner", "ask.spare"):
             yield from self._say_owner(question, owner)
             return
         wanted = question.options[0]

@@ -30,6 +30,8 @@ class Die:
     lifted_at: float = 0.0
     tinted: bool = False
     """It was read under projected colour, so that its own is unknown."""
+    provisional: bool = False
+    """It may be only a projected number, and is to be read again once it has its own white patch."""
     dark: bool = False
     """It glares, and is to be tried without its patch of light."""
     beside: Beside = field(default=Beside(()), compare=False)
@@ -122,11 +124,12 @@ def carried_to(missing: Followed, others: list[Followed]) -> Followed | None:
         other
         for other in others
         if other.die.presence == "seen"
+        and not other.die.provisional
         and left_at < other.arrived_at < left_at + CARRY_S
         and could_be(missing.die, other.die.reading, other.die.tinted)
         and (
             (before.kind, before.value) == (other.die.reading.kind, other.die.reading.value)
-            or (missing.die.presence != "covered" and not (before.sure and other.die.reading.sure))
+            or (missing.die.presence == "gone" and not (before.sure and other.die.reading.sure))
         )
     ]
     return min(candidates, key=lambda other: colour_gap(before.colour, other.die.reading.colour), default=None)

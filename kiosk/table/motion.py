@@ -74,7 +74,7 @@ class Motion:
         """The cells of a box scaled about its centre: never none."""
         return _cells(box, scale, self.cell, self.moved_at.shape)
 
-    def project(self, light: Array, lanes: Array, until: float) -> None:
+    def project(self, light: Array, white: int, lanes: Array, until: float) -> None:
         """Takes note of what the projector now throws on each cell, so that the change is not taken for motion."""
         if self.light is not None:
             relit = grow(differs(light, self.light, 6), 2)
@@ -82,7 +82,6 @@ class Motion:
             self._relit |= relit
         self.unread |= self.lanes & ~lanes
         self.light, self.lanes = light, lanes
-        white = int(np.median(light[::8, ::8, 1][~lanes[::8, ::8]])) if not lanes[::8, ::8].all() else 255
         self.coloured = differs(light, np.full_like(light, white), 24)
 
     def see(self, picture: Array, now: float, die_px: float) -> Array:

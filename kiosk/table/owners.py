@@ -59,7 +59,7 @@ def guess_owners(dice: Sequence[Die], habits: Mapping[str, Habit], due: Mapping[
     for row, die in enumerate(dice):
         for column, owner in enumerate(owners):
             other_kind = due[owner] not in (None, "any", die.reading.kind) and die.reading.kind != "d10"
-            costs[row, column] = cost(habits[owner], die) + 0.7 * other_kind
+            costs[row, column] = cost(habits[owner], die) + 0.7 * other_kind + 0.5 * (not die.reading.sure)
     chosen = cheapest_assignment(costs)
     holder = {column: row for row, column in enumerate(chosen)}
     guesses = {}

@@ -17,6 +17,8 @@ LIFT_LIMIT_S = 8.0
 FORGET_S = 300.0
 """Longer than a turn, during which a lifted counter still means that the turn has started."""
 DARK_LIMIT_S = 3.0
+HANDLED_S = 3.0
+PROVISIONAL_S = 2.0
 MAX_DICE = 400
 
 
@@ -73,12 +75,17 @@ class Register:
             die = followed.die
             if die.presence == "seen":
                 self._manage_glare(followed)
+                if die.provisional and (not die.tinted or now - followed.arrived_at > PROVISIONAL_S):
+                    followed.die = replace(followed.die, provisional=False)
+            elif die.provisional:
+                self.followed.remove(followed)
             elif now - die.left_at < CARRY_S and (moved := carried_to(followed, self.followed)):
                 self._merge(followed, moved)
             elif die.presence == "covered" and self.at_rest(followed.box) and self._is_bare(followed):
                 followed.die = replace(die, presence="gone")
             elif die.presence == "gone":
                 calm = followed.trail is None or now - followed.trail.last_moved >= LIFT_CALM_S
+                calm = calm and not any(each.die.provisional for each in self.followed)
                 if calm or now - die.left_at > LIFT_LIMIT_S:
                     followed.die, followed.trail = replace(die, presence="lifted", lifted_at=now, closeup=None), None
             elif now - die.left_at > FORGET_S:
@@ -115,6 +122,10 @@ class Register:
     def _is_new(self, reading: Reading, expected: list[Followed]) -> bool:
         if any(gap(each.box, reading.box) < 0.4 for each in self.in_sight() if each not in expected):
             return False
+        if self._is_tinted(reading.box) and not reading.sure:
+            handled = self.motion.moved_at[self.motion.cells(reading.box, 0.6)].max() > self.motion.now - HANDLED_S
+            if not handled or self.surface.is_only_light(reading.box):
+                return False
         # What has long been part of the map, such as a printed number, needs a sure reading to become a die.
         return len(self.followed) < MAX_DICE and (reading.sure or not self.surface.is_known_map(reading.box))
 
@@ -122,9 +133,9 @@ class Register:
         now = self.motion.now
         if self.surface.is_known_map(reading.box):
             self.surface.forget(reading.box)
-        die = _with_closeup(
-            Die(next(self._serials), reading, next(self._serials), now, tinted=self._is_tinted(reading.box)), image
-        )
+        tinted = self._is_tinted(reading.box)
+        die = Die(next(self._serials), reading, next(self._serials), now, tinted=tinted)
+        die = _with_closeup(replace(die, provisional=tinted and not reading.sure), image)
         body, top_face = looks.body(image, reading.box), looks.top_face(image, reading)
         followed = Followed(die, [reading], body, top_face, self.surface.surroundings(reading.box), now, now)
         self.followed.append(followed)
@@ -144,9 +155,9 @@ class Register:
             if die.tinted and not self._is_tinted(reading.box):
                 followed.die = replace(die, reading=replace(die.reading, colour=reading.colour), tinted=False)
                 followed.die = _with_closeup(followed.die, image)
-            if reading.sure and not die.reading.sure:
+            if (reading.sure or die.provisional) and not die.reading.sure:
                 followed.frames, followed.looks = [], 0
-            if reading.sure:
+            if reading.sure or not followed.frames:
                 followed.add_frame(reading)
             return False
         top_face = looks.top_face(image, reading)

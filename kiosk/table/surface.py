@@ -10,6 +10,7 @@ LEARN_EVERY_S = 1.0
 MAX_CREDIT = 20
 """How many looks in a row it takes for a new thing, such as a parked mini, to count as part of the map."""
 ALIKE = 22
+ONLY_LIGHT = 9
 
 
 class Surface:
@@ -39,6 +40,19 @@ class Surface:
         core = self._motion.cells(box, 0.6)
         same = ~differs(self._motion.picture[core], self.bare[core], ALIKE)
         return bool((same & (self._credit[core] > 0)).mean() >= 0.85)
+
+    def is_only_light(self, box: Box) -> bool:
+        """The bare map and the projection account for all that is seen in the box."""
+        motion, cells = self._motion, self._motion.cells(box, 0.8)
+        if motion.light is None:
+            return False
+        seen, bare, light = (
+            each[cells].reshape(-1, 3).astype(float) for each in (motion.picture, self.bare, motion.light)
+        )
+        # How much the projector adds to the room's light is unknown, and is fitted.
+        parts = np.column_stack([bare.ravel(), (bare * light).ravel() / 255])
+        fitted = parts @ np.linalg.lstsq(parts, seen.ravel(), rcond=None)[0]
+        return bool(np.abs(fitted - seen.ravel()).mean() < ONLY_LIGHT)
 
     def forget(self, box: Box) -> None:
         """What was taken for map here is a die."""

@@ -152,12 +152,13 @@ class Watcher:
         while picture.shape[1] >= 2 * lookup.shape[1]:
             picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         scale = picture.shape[1] / projection.picture.shape[1]
-        light = cv2.remap(picture, (lookup + 0.5) * scale - 0.5, None, cv2.INTER_LINEAR)
+        steady = [projection.calibration.light.white] * 3  # beyond the projection's edge, as good as plain white
+        light = cv2.remap(picture, (lookup + 0.5) * scale - 0.5, None, cv2.INTER_LINEAR, borderValue=steady)
         lanes, x, y = np.zeros_like(motion.lanes), lookup[..., 0], lookup[..., 1]
         for left, top, width, height in projection.lanes:
             lanes |= (x >= left) & (x < left + width) & (y >= top) & (y < top + height)
         until = projection.shown_at + projection.calibration.light.delay_s + LATE_MARGIN_S
-        motion.project(light, grow(lanes, 1), until)
+        motion.project(light, steady[0], grow(lanes, 1), until)
 
     def _follow_shift(self, register: Register) -> bool:
         """A bumped camera or a slid map moves every die at once."""
