@@ -11,7 +11,7 @@ from kiosk.app.scene import Scene
 from kiosk.app.steps import Play, Refusal
 from kiosk.app.teaching import Teacher
 from kiosk.app.zones import Zones
-from kiosk.rules.commands import Add, Begin, Command, End, Redo, Undo
+from kiosk.rules.commands import Add, Begin, Command, End
 from kiosk.rules.lines import parse_command
 from kiosk.rules.showing import track
 from kiosk.rules.state import Fight
@@ -125,10 +125,4 @@ class Bout:
 
 
 def parse_all(lines: Sequence[Mapping[str, object]]) -> tuple[Command, ...]:
-    commands = []
-    for line in lines:
-        command = parse_command(dict(line))
-        if isinstance(command, Undo | Redo):
-            raise Refusal("refused.undo_command")
-        commands.append(command)
-    return tuple(commands)
+    return tuple(parse_command(dict(line)) for line in lines)

@@ -97,7 +97,6 @@ _NOTICES = {
     ),
     "refused.nobody_acting": ("Nobody is acting", "Сейчас никто не ходит"),
     "refused.no_turn_before": ("There is no turn to go back to", "Предыдущего хода нет"),
-    "refused.undo_command": ("Undo and redo cannot be sent as commands", "Отмену и возврат нельзя послать как команды"),
     "refused.stale": ("The table has changed: look again", "На столе что-то изменилось: посмотрите ещё раз"),
     "refused.answered": ("That question is no longer open", "Этот вопрос уже снят"),
     "refused.no_camera": ("That needs a working camera", "Для этого нужна работающая камера"),

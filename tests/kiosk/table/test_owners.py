@@ -1,0 +1,34 @@
+import itertools
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kiosk.app import intents
+from kiosk.sim.world import Piece
+from kiosk.table.owners import cheapest_assignment
+
+
+@given(st.integers(0, 4), st.integers(0, 2), st.integers(0, 10_000))
+def test_the_assignment_is_the_cheapest(rows, spare, seed):
+    costs = np.random.default_rng(seed).integers(0, 6, (rows, rows + spare)).astype(float)
+    chosen = cheapest_assignment(costs)
+    best = min(sum(costs[range(rows), list(each)]) for each in itertools.permutations(range(rows + spare), rows))
+    assert (len(set(chosen)), sum(costs[range(rows), chosen])) == (rows, best)
+
+
+def test_the_mini_beside_a_die_tells_its_owner_when_place_and_colour_cannot(table):
+    scene = table()
+    scene.send(
+        intents.Do(tuple({"do": "add", "name": name, "id": name, "size": "large"} for name in ("Ogre", "Troll")))
+    )
+    ogre, troll = scene.world.put(Piece(11), (-230, -100)), scene.world.put(Piece(12), (200, -100))
+    dice = scene.put("d8", 2, -200, -100, settle=False), scene.put("d8", 5, 230, -100)
+    scene.send(intents.Assign(scene.mark(dice[0]).id, "Ogre"), intents.Assign(scene.mark(dice[1]).id, "Troll"))
+    scene.next()
+    for die in dice:
+        scene.world.take(die)
+    scene.next(2)
+    ogre.at, troll.at = (90, 10), (-90, 10)
+    ogres, trolls = scene.put("d8", 7, 90, -20, settle=False), scene.put("d8", 3, -60, 10)
+    assert (scene.mark(ogres).owner, scene.mark(trolls).owner, scene.view.questions) == ("Ogre", "Troll", ())

@@ -1,0 +1,105 @@
+from dataclasses import replace
+
+from kiosk.app import intents
+from vision.reader import Reader
+
+PALE = 1
+
+
+class Recording:
+    """The real reader, whose answers can be tampered with."""
+
+    def __init__(self, change=lambda reading: reading):
+        self.regions, self._reader, self.change = [], Reader(), change
+
+    def read(self, image, die_px=None, viewpoint=None, region=None):
+        self.regions.append(region)
+        return [self.change(reading) for reading in self._reader.read(image, die_px, viewpoint, region)]
+
+
+def test_a_die_settles_while_a_hand_moves_elsewhere(table):
+    scene = table()
+
+    def fidget():
+        while True:
+            yield from scene.do.reach(scene.hand, (200, -100))
+            yield from scene.do.reach(scene.hand, (120, 0))
+
+    scene.timeline.start(fidget())
+    scene.put("d8", 5, -200, settle=False)
+    scene.wait(0.75)
+    assert scene.proposed == [5]
+
+
+def test_only_what_changed_is_read(table):
+    reader = Recording()
+    scene = table(reader=reader)
+    first = scene.put("d8", 2, -150)
+    scene.wait(1)
+    reader.regions.clear()
+    scene.next()  # the projection changes
+    scene.by_hand(scene.do.reach(scene.hand, first.at))
+    assert reader.regions == []
+    scene.put("d8", 5, 150)
+    assert reader.regions
+    assert all(region.x > 1200 and region.size < 250 for region in reader.regions)
+
+
+def test_frames_that_disagree_are_doubt(table):
+    values = iter([5, 6, 5, 6, 5, 6])
+    scene = table(reader=Recording(lambda reading: replace(reading, value=next(values), sure=True, confidence=0.99)))
+    die = scene.put("d8", 5, -150)
+    assert scene.mark(die).doubt is not None
+
+
+def test_a_correction_follows_a_nudged_die_and_teaches_the_reader(table):
+    scene = table()
+    die = scene.put("d8", 5, -150)
+    id = scene.mark(die).id
+    scene.send(intents.Correct(id, 3))
+    scene.by_hand(scene.do.nudge(scene.hand, die))
+    assert (scene.mark(die).id, scene.proposed, scene.session.lessons.all()) == (id, [3], [])
+    scene.next()
+    scene.session.teacher.wait()
+    assert [(lesson.kind, lesson.value, lesson.source) for lesson in scene.session.lessons.all()] == [
+        ("d8", 3, "correction")
+    ]
+
+
+def test_a_rerolled_die_loses_its_correction(table):
+    scene = table()
+    die = scene.put("d8", 5, -150)
+    scene.send(intents.Correct(scene.mark(die).id, 3))
+    scene.by_hand(scene.do.turn_to(scene.hand, die, 7))
+    assert scene.proposed == [7]
+
+
+def test_a_glaring_die_is_read_again_in_the_dark(table):
+    scene = table()
+    scene.world.glare = (-150, -60)
+    scene.wait(1)
+    scene.kiosk.watcher._reader = Recording(lambda reading: replace(reading, sure=reading.sure and darkened[-1]))
+    darkened = [False]
+    scene.session.desk.subscribe(lambda view: darkened.append(any(mark.dark for mark in view.marks)))
+    die = scene.put("d8", 5, -150, look=PALE)
+    scene.wait(2)
+    assert any(darkened)
+    assert (scene.mark(die).value, scene.mark(die).doubt, scene.mark(die).dark) == (5, None, False)
+
+
+def test_a_bumped_camera_loses_no_counter_and_is_realigned_between_rounds(table):
+    scene = table(lift="ends-turn")
+    first, second = scene.put("d8", 2, -150, settle=False), scene.put("d8", 5, 100, look=13)
+    scene.next()
+    scene.world.knocked = (5, -4)
+    scene.wait(2)
+    assert (scene.view.track.now, scene.mark(first).role, scene.view.questions) == ("2", "acting", ())
+    scene.lift(first), scene.lift(second)
+    scene.wait(2)
+    assert scene.view.menu.id == "bumped"
+    scene.next()
+    true_corners = scene.camera.calibration().corners
+    assert all(
+        abs(a - b) < 3 for x, y in zip(scene.view.corners, true_corners, strict=True) for a, b in zip(x, y, strict=True)
+    )
+    assert scene.view.questions == ()
