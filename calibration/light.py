@@ -60,6 +60,8 @@ def _flash(shooter: Shooter) -> tuple[Shot, Shot]:
     shooter.look()
     dark = shooter.shoot(_even(shooter, 0))
     lit = dark and shooter.shoot(_even(shooter, WHITES[0]))
+    if dark and lit and lit.peak.mean() < dark.peak.mean():  # a very late camera was still a picture behind
+        dark, lit = lit, shooter.shoot(_even(shooter, WHITES[0]))
     if dark is None or lit is None:
         raise CalibrationError(UNSEEN)
     return dark, lit

@@ -57,6 +57,7 @@ def line_of(entry: Entry, view: View, members: int = 1) -> Line:
     if members > 1:
         name = f"{entry.group} ×{members}" if entry.group else f"{name} +{members - 1}"
     flags = {"down": entry.down, "surprised": entry.surprised, "readied": entry.readied, "aiming": entry.aiming}
+    flags["mental"] = entry.id in view.mental and view.stage == "counters"
     return Line(
         name,
         "acting" if entry.status == "acting" else "done" if entry.status == "done" else "plain",

@@ -47,7 +47,7 @@ def place(view: View, seat: Seat, mapping: Calibration) -> list[Spot]:
     for mark in view.marks:
         if mark.box is not None:
             x, y, radius = _footprint(mark.box, mark.kind, mapping)
-            if seat.screen.get_rect().inflate(2 * radius, 2 * radius).collidepoint(x, y):
+            if seat.screen.get_rect().collidepoint(x, y):
                 radius = min(max(radius, 12 * seat.unit), 300 * seat.unit)
                 mini = mark.mini and seat.sees(*_projected(CameraPoint(*mark.mini), mapping))
                 spots.append(Spot(mark, *seat.sees(x, y), step * math.ceil(radius / step), mini))
@@ -93,8 +93,8 @@ def draw_marks(view: View, seat: Seat, spots: Sequence[Spot], free: Rect, mirror
     for spot in sorted(spots, key=lambda spot: spot.mark.id):
         if spot.mark.id == view.selected:
             seat.centre(ring("selected", spot.radius, unit), (spot.x, spot.y))
-        if (tag := _tag(spot.mark, view, unit)) is None:
-            continue
+        if not spot.square().colliderect(free) or (tag := _tag(spot.mark, view, unit)) is None:
+            continue  # a die deep in the lane has no room beside it, and the track lists it
         taken.append(_beside(spot, tag, unit, free, taken))
         seat.draw(tag, taken[-1])
         if mirrored and (tag := _tag(spot.mark, view, unit, brief=True)):

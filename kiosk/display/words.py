@@ -17,6 +17,7 @@ WORDS: dict[str, tuple[str, str]] = {
     "surprised": ("surprised", "врасплох"),
     "readied": ("ready", "наготове"),
     "aiming": ("aiming", "целится"),
+    "mental": ("mental", "ментальный"),
     "effect.rounds": ("{0} · {1} rd", "{0} · {1} р."),
     "effect.last": ("{0} · last round", "{0} · последний раунд"),
     "effect.until": ("{0} · until {1}", "{0} · до хода: {1}"),

@@ -53,6 +53,14 @@ def test_a_camera_that_sets_its_own_exposure_and_a_small_projection():
     assert rig.errors_px(calibrate(rig.rig()).calibration).max() < 0.3
 
 
+def test_a_stream_that_is_two_seconds_late():
+    rig = BenchRig(late=7)
+    slow = rig.rig(clock=lambda: 3 * rig.time)
+    calibration = calibrate(slow).calibration
+    assert rig.errors_px(calibration).max() < 0.3
+    assert calibration.light.delay_s == pytest.approx(2.4)
+
+
 def test_exposure_is_fixed_to_the_projectors_frame_and_white_dimmed_until_nothing_clips():
     rig = BenchRig(controls=True, gain=0.75)
     calibration, warnings = calibrate(rig.rig())

@@ -1,6 +1,7 @@
 """`phasetrack run` as a process of its own on an X display, worked by real key presses."""
 
 import json
+import math
 import shutil
 import subprocess
 import sys
@@ -50,6 +51,25 @@ class RunningKiosk:
         before = self.state()["revision"]
         self.press(*keys)
         return until(self.state, lambda state: state["revision"] != before)
+
+    def settle_doubts(self, labelled):
+        """As a GM would: types the value of each amber die that is labelled, and ignores any other."""
+        until(self.counters, lambda counters: all(read_as(counters, die) for die in labelled))
+        while doubtful := [die for die in self.state()["page"]["dice"] if die["doubt"] and die["role"] == "proposed"]:
+            real = next((die for die in labelled if read_as(doubtful[:1], die)), None)
+            self.press(str(real["value"] % 10) if real else "minus")
+            until(self.counters, lambda counters: doubtful[0] not in counters)
+        assert [read_as(self.counters(), die)["value"] for die in labelled] == [die["value"] for die in labelled]
+
+
+def centre_of(die):
+    x, y, width, height = die["box"]
+    return x + width / 2, y + height / 2
+
+
+def read_as(counters, die):
+    """The counter that lies where a labelled die does."""
+    return next((each for each in counters if math.dist(centre_of(each), centre_of(die)) < die["box"][2] / 3), None)
 
 
 @contextmanager
