@@ -44,6 +44,6 @@ class Feed:
         moment = self.moment
         made = self._texts.get((audience, language))
         if made is None or made[0] is not moment:
-            state = gm_state(moment, language) if audience == "gm" else players_state(moment.view)
+            state = gm_state(moment, language) if audience == "gm" else players_state(moment.view, language)
             made = self._texts[audience, language] = moment, json.dumps(state, separators=(",", ":")).encode()
         return made[1]

@@ -23,6 +23,7 @@ _HEADERS = {
 }
 _UNPAIRED_PAGE = """<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta name="color-scheme" content="dark"><title>phasetrack</title>
+<style>body { margin: 20vh 24px; background: #101319; font: 17px/1.4 system-ui; text-align: center }</style>
 <h1>Not paired</h1><p>Press Q at the kiosk and scan the code. Players: ask the GM for the link.</p>
 <div lang="ru"><h1>Нет доступа</h1><p>Нажмите Q на киоске и отсканируйте код. Игрокам ссылку даёт мастер.</p></div>"""
 
@@ -98,7 +99,8 @@ def guard() -> Middleware:
         except OSError as error:
             status, reason = 507, error.strerror or "the disk failed"
         if status in (401, 403) and request.path in _PAGES:
-            return web.Response(text=_UNPAIRED_PAGE, content_type="text/html", status=status)
+            policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
+            return web.Response(text=_UNPAIRED_PAGE, content_type="text/html", status=status, headers=policy)
         return web.json_response(
             {"error": reason}, status=status, headers={"Retry-After": "1"} if status == 429 else {}
         )

@@ -27,9 +27,10 @@ class Moment:
         return f"{self.run}.{self.view.revision}.{self.view.proposal}"
 
 
-def players_state(view: View) -> Json:
-    track = _renumbered(view.players_track)
-    return {**_summary(track), "page": {"language": view.language, "track": asdict(track)}}
+def players_state(view: View, language: str) -> Json:
+    view = view.for_players()
+    track = _renumbered(_named_by_dice(view, language))
+    return {**_summary(view.track), "page": {"language": language, "track": asdict(track)}}
 
 
 def gm_state(moment: Moment, language: str) -> Json:
@@ -40,7 +41,7 @@ def gm_state(moment: Moment, language: str) -> Json:
 
     page = {
         "language": language,
-        "track": asdict(view.track),
+        "track": asdict(_named_by_dice(view, language)),
         "stage": view.stage,
         "count": words(view.count),
         "dice": [
@@ -81,6 +82,13 @@ def _summary(track: Track) -> Json:
             for entry in track.entries
         ],
     }
+
+
+def _named_by_dice(view: View, language: str) -> Track:
+    """A counter with no name goes by its die, as on the map: "Red d8" rather than "#3"."""
+    labels = {mark.owner: say(mark.label, language) for mark in view.marks if mark.colour}
+    entries = (replace(one, name=labels.get(one.id, one.name)) if one.anonymous else one for one in view.track.entries)
+    return replace(view.track, entries=tuple(entries))
 
 
 def _renumbered(track: Track) -> Track:

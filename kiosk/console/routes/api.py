@@ -110,13 +110,14 @@ async def do(request: web.Request) -> web.Response:
 async def export(request: web.Request) -> web.Response:
     name, language = request.match_info["file"], language_of(request)
     store = request.app[CONTEXT].session.store
-    write = {
-        "fight.jsonl": exports.fight_file,
-        "log.txt": lambda journal: exports.readable_log(journal, language),
-        "log.csv": lambda journal: exports.csv_log(journal, language),
-    }[name]
+
+    def write() -> str:
+        if name == "fight.jsonl":
+            return exports.fight_file(store.journal())
+        return (exports.csv_log if name == "log.csv" else exports.readable_log)(store.journal(), language)
+
     return web.Response(
-        text=await asyncio.to_thread(lambda: write(store.journal())),
+        text=await asyncio.to_thread(write),
         content_type="text/csv" if name.endswith(".csv") else "text/plain",
         headers={hdrs.CONTENT_DISPOSITION: f'attachment; filename="{name}"'},
     )

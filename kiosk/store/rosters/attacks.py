@@ -9,11 +9,13 @@ from kiosk.store.rosters import fields
 from kiosk.store.rosters.creature import RosterError
 
 MAX_ATTACKS = 40
-_MAX_PROSE = 2000
+PUNCTUATION = " :=(–—-"
+"""What people put between a name and its number."""
+_MAX_PROSE, _MAX_CELL = 2000, 500
 
-_DIE = r"(?:\d+ ?[dкд]|(?<!\w)[dкд]) ?\d[\do]*(?!\w)"  # bestiaries hold typos such as "1 d6" and "3d1O"
+_DIE = r"(?:(?<!\d)\d+ ?[dкд]|(?<!\w)[dкд]) ?\d[\do]*(?!\w)"  # bestiaries hold typos such as "1 d6" and "3d1O"
 _ROLL = re.compile(rf"{_DIE}(?: ?[+-] ?(?:{_DIE}|\d+))*")
-_FLAT = re.compile(r"(\d+) (?:\(\d+\) )?(?:\w+ )?(?:damage|урон)")
+_FLAT = re.compile(r"(?<!\d)(\d+) (?:\(\d+\) )?(?:\w+ )?(?:damage|урон)")
 _HIT = re.compile(r"(?:hit|попадание) ?:")
 _IS_ATTACK = re.compile(r"attack(?: roll)? ?:|to hit|атака[\w ]{0,20}:|к попаданию")
 _NOT_MELEE_WEAPON = re.compile(r"^\W*(?:ranged|дальнобойн)|spell attack|атака заклинанием")
@@ -65,8 +67,8 @@ def sounds_ranged(text: str) -> bool:
 
 def split(cell: str) -> list[str]:
     """The items of a typed list, whichever mark parts them outside brackets."""
-    if len(cell) > _MAX_PROSE:
-        raise RosterError(f"a cell is longer than {_MAX_PROSE} letters")
+    if len(cell) > _MAX_CELL:
+        raise RosterError(f"a cell is longer than {_MAX_CELL} letters")
     return [item for part in re.split(r"[;,|/\n](?![^()]{0,80}\))", cell) if (item := fields.tidy(part))]
 
 
@@ -77,12 +79,14 @@ def from_cell(cell: str) -> list[Attack]:
     found, unfinished = [], ""
     for part in split(cell):
         text = fields.tidy(f"{unfinished} {part}")
-        spelt = "".join(fields.folded(letter)[:1] or " " for letter in text)  # keeps every letter's place
+        spelt = (
+            text.replace("İ", "I").lower().translate(fields.DASHES)
+        )  # İ would lower to two letters, and shift the rest
         match = _ROLL.search(spelt) or re.search(r"(?<![\w+.-])\d+(?=(?: [^\W\d]+){0,2} ?\)?$)", spelt)
         unfinished = "" if match else text
         if match:
             roll = damage(match[0]) or checked(match[0])
-            label = re.sub(r"(?:\b\d+ ?\(|[\s:=(–—-])+$", "", text[: match.start()])
+            label = re.sub(r"\b\d+ ?\($", "", text[: match.start()]).rstrip(PUNCTUATION)
             found.append(named(label or text[match.end() :].strip(" ()"), roll, sounds_ranged(text)))
     if unfinished:
         raise RosterError(f"{unfinished[:40]!r} has no damage such as 1d8+3")

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from kiosk.store.rosters import fields, foundry, improved_initiative, initiative_tracker, open5e, statblocks, typed
-from kiosk.store.rosters.creature import Creature, Roster, RosterError
+from kiosk.store.rosters.creature import MAX_CREATURES, Creature, Roster, RosterError
 from kiosk.store.rosters.notes import Note
 from kiosk.store.text import TextError, parse_json
 
 _JSON_FORMATS = (foundry.read, improved_initiative.read, open5e.read)
 _NOTE_FORMATS = (statblocks.read, initiative_tracker.read)
 _MAX_ANCESTORS = 8
+_MAX_LETTERS, _MAX_LINES = 2_000_000, 100_000
 
 
 def parse_roster(text: str, known: Callable[[], Iterable[Creature]] = tuple) -> Roster:
@@ -33,10 +34,16 @@ def _read(text: str) -> Roster:
             document = parse_json(text)
         except TextError as error:
             raise RosterError(str(error)) from error
+        if max(len(fields.listed(part)) for part in (document, *fields.listed(document)[:20])) > MAX_CREATURES:
+            raise RosterError(f"too many entries: the limit is {MAX_CREATURES:,}")
         for adapter in _JSON_FORMATS:
             if found := adapter(document):
                 return found
         raise RosterError("this JSON is not from Open5e, 5e-bits, Foundry's dnd5e or Improved Initiative")
+    if len(text) > _MAX_LETTERS or text.count("\n") > _MAX_LINES:
+        raise RosterError(
+            f"too long for a table or a note: the limit is {_MAX_LINES:,} lines and {_MAX_LETTERS:,} letters"
+        )
     roster, note = Roster(), Note(text)
     for read_note in _NOTE_FORMATS:
         read_note(note, roster)

@@ -22,7 +22,7 @@ _SIZES: dict[Size, str] = {
 _BLANKS = {"", "-", "--", "n/a", "#n/a", "na", "null", "none", "nan", "н/д"}
 YES = {"yes", "y", "true", "1", "x", "х", "+", "✓", "да", "д", "истина"}
 _NO = {"no", "n", "false", "0", "нет", "н", "ложь"}
-_DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
+DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u2060\ufeff\xad"))
 
 
@@ -34,7 +34,7 @@ def tidy(value: object) -> str:
 
 def folded(value: object) -> str:
     """The form in which words are compared."""
-    return tidy(value).translate(_DASHES).casefold().replace("ё", "е")
+    return tidy(value).translate(DASHES).casefold().replace("ё", "е")
 
 
 def is_blank(value: object) -> bool:
@@ -61,7 +61,7 @@ def listed(value: object) -> list[Any]:
 
 
 def name(value: object) -> str:
-    text = "".join(letter for letter in tidy(value) if unicodedata.category(letter) not in ("Cc", "Cs"))
+    text = "".join(letter for letter in tidy(value)[: 2 * MAX_NAME] if unicodedata.category(letter) not in ("Cc", "Cs"))
     if not text:
         raise RosterError("it has no name")
     if len(text) > MAX_NAME:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import string
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +12,7 @@ from itertools import islice
 
 from kiosk.rules.commands import Attack, Cost, Pool
 from kiosk.store.rosters import attacks, fields
-from kiosk.store.rosters.creature import Creature, Roster, RosterError
+from kiosk.store.rosters.creature import MAX_CREATURES, Creature, Roster, RosterError
 
 _COLUMNS = {
     "name": "names?|(?:creature|monster|character|combatant)(?: ?name)?|имя|название|существо|монстр|персонаж",
@@ -31,7 +32,7 @@ _COLUMNS = {
     "encounter": "encounter|столкновение|сцена",
 }
 _SEPARATORS = ",;\t|"
-_HEADER_WITHIN = 30
+_HEADER_WITHIN, _MAX_COLUMNS = 30, 200
 _END = "\x01"  # no text holds this: a cell that does has run on to the end of the file
 _FOOTER = re.compile(r"(?:(?:grand )?totals?|sum|итого|всего):?|#.*|```.*")
 _PLAYER_WORDS = {"player", "pc", "character", "hero", "party", "игрок", "персонаж", "герой"}
@@ -46,12 +47,15 @@ def read(text: str) -> Roster | None:
         return None
     separator, place, columns = max(headers, key=lambda found: sum(map(bool, found[2])))
     roster, above_was_read = Roster(), False
-    for line, cells in islice(_rows(text, separator), place + 1, None):
+    rows = list(islice(_rows(text, separator), place + 1, place + 2 + MAX_CREATURES))
+    if len(rows) > MAX_CREATURES:
+        raise RosterError(f"too many rows: the limit is {MAX_CREATURES:,}")
+    for line, cells in rows:
         row = [(column, cell) for column, cell in zip(columns, cells, strict=False) if column]
         name = _cell(row, "name")
         if not any(cell.strip(" -:") for _, cell in row) or _FOOTER.fullmatch(fields.folded(name)):
             continue
-        if [*map(_column, cells)] == columns:
+        if _column(name) == "name" and [*map(_column, cells)] == columns:
             continue  # the header again, at the top of another page
         problems = len(roster.problems)
         if any(cell.strip() for cell in cells[len(columns) :]):
@@ -85,7 +89,7 @@ def _header(text: str, separator: str) -> tuple[str, int, list[str]] | None:
     best: tuple[str, int, list[str]] | None = None
     with suppress(RosterError):  # it may only be the wrong separator
         for place, (_, cells) in enumerate(islice(_rows(text[:50_000], separator), _HEADER_WITHIN)):
-            columns = [_column(cell) for cell in cells]
+            columns = [_column(cell) for cell in cells[:_MAX_COLUMNS]]
             if "name" in columns and (best is None or len({*columns} - {""}) > len({*best[2]} - {""})):
                 best = separator, place, columns
     return best
@@ -144,7 +148,8 @@ def _attacks(row: Row) -> Iterator[Attack]:
 
 def _costs(cell: str, pool: Pool | None) -> Iterator[Cost]:
     for part in [] if fields.is_blank(cell) else attacks.split(cell)[: attacks.MAX_ATTACKS]:
-        match = re.fullmatch(r"(.*?[^\s:=(-])[\s:=(–—-]+(\d+)\)?", part)
-        if match is None:
+        label = part.rstrip(")").rstrip(string.digits)
+        cost = fields.number(part[len(label) :].rstrip(")"), "a cost", 0, 9999)
+        if cost is None:
             raise RosterError(f"{part[:40]!r} should be an action and its cost, such as 'shot 4'")
-        yield Cost(label=fields.name(match[1]), cost=fields.number(match[2], "a cost", 0, 9999) or 0, pool=pool)
+        yield Cost(label=fields.name(label.rstrip(attacks.PUNCTUATION)), cost=cost, pool=pool)

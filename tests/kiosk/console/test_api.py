@@ -65,6 +65,7 @@ def test_dice_that_the_gm_has_not_seen_are_not_accepted(table):
     assert table.ask("POST", "/page/next", {"revision": seen})[0] == 409
     assert table.ask("POST", "/page/next", {"revision": table.state()["revision"]})[0] == 200
     assert [one["counter"] for one in table.state()["combatants"]] == [4, 2]
+    assert [entry["name"][-2:] for entry in table.state()["page"]["track"]["entries"]] == ["d6", "d8"]
 
 
 def test_a_refusal_is_worded_and_may_be_overridden(table):
@@ -88,6 +89,15 @@ def test_the_players_see_the_same_with_or_without_a_hidden_monster(table):
     assert seen[0] == seen[1]
     assert [one["name"] for one in seen[0]["combatants"]] == ["Ardric", "Imp"]
     assert "Lurker" in json.dumps(table.state())
+
+
+def test_a_hidden_track_is_absent_from_the_players_data(table):
+    seen = []
+    for rolls in ({"Ardric": 1, "Imp": 3}, {"Ardric": 1, "Imp": 6}):
+        table.start("recovery", **rolls)
+        table.do({"do": "veil"})
+        seen.append(table.ask("GET", "/api/players/state", key="players")[1])
+    assert seen[0] == seen[1]
 
 
 def test_a_stalled_viewer_is_dropped_while_play_goes_on(table, monkeypatch):

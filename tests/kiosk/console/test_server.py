@@ -3,12 +3,15 @@ import socket
 import subprocess
 import sys
 import urllib.request
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
+import ifaddr
 import pytest
 
 from kiosk.app.intents import Toggle
 from kiosk.console import network
+from kiosk.console.context import Context
 from kiosk.console.pairing import Pairing
 from kiosk.console.server import Console
 from kiosk.errors import KioskError
@@ -56,6 +59,21 @@ def test_it_listens_on_loopback_until_phone_access_is_on(table, home, monkeypatc
         assert state_at(private)["round"] == 0
 
 
+def test_a_phone_that_is_connected_already_is_shut_out_when_access_goes_off():
+    context = Context(None, None, None, None, host=network.EVERYWHERE)
+    phone, laptop = SimpleNamespace(remote="192.168.1.7"), SimpleNamespace(remote="127.0.0.1")
+    assert context.admits(phone)
+    context.host = network.LOOPBACK
+    assert (context.admits(phone), context.admits(laptop)) == (False, True)
+
+
+def test_the_pairing_url_names_the_real_network(monkeypatch):
+    addresses = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "169.254.3.4", "wlan0": "192.168.1.5"}
+    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name)]) for name, address in addresses.items()]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert network.origin(network.EVERYWHERE, 8740) == "http://192.168.1.5:8740"
+
+
 def test_a_taken_port_is_an_error_only_if_it_was_asked_for(table, home):
     with pytest.raises(KioskError, match=f"127.0.0.1:{table.port}: address already in use"):
         Console(table.session, home, "127.0.0.1", table.port).start()
@@ -77,7 +95,8 @@ def test_stopping_does_not_wait_for_viewers(table, home):
 
 
 def test_a_scanned_code_leaves_the_map(table):
-    table.session.outside.__self__.rig.phone = table.console
+    kiosk = table.session.outside.__self__
+    kiosk.rig.phone = table.console
     table.session.desk.submit(Toggle("qr")).result(30)
     assert table.view.qr == table.console.pairing_url
     table.ask("GET", f"/?key={table.key()}")

@@ -42,7 +42,7 @@ export const Knockback = component(({ attacker, hits, title, closer }) => {
 
 /** The attack is named before its dice are rolled, so its targets stay on offer after the turn has passed on. */
 export function LastAttack() {
-  const attacker = store.lastAttack && entryOf(store.lastAttack.id);
+  const attacker = store.lastAttack?.round === page().track.round && entryOf(store.lastAttack.id);
   const { id, label, restrain } = store.lastAttack ?? {};
   const options = useFetched(attacker ? turnPath(id, { restrain }) : null, store.state.revision);
   const hits = options?.hits.filter((hit) => (label ? hit.label === label : !hit.own)) ?? [];

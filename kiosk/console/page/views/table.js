@@ -169,6 +169,7 @@ export function TableView() {
         mode === "corners" && h(Corners, { corners, setCorners: setDragged }),
       ),
     ),
+    Row(t("zoom"), Stepper(t("zoom"), zoom, setZoom, { min: 1, max: 5 })),
     Choice(
       t("tab.table"),
       ["dice", "zones", "corners"].map((one) => [one, t(`mode.${one}`)]),
@@ -183,6 +184,5 @@ export function TableView() {
         Button(t("save-corners"), saveCorners, { class: "primary", disabled: !dragged }),
         Button(t("reset"), () => setDragged(null), { disabled: !dragged }),
       ),
-    Row(t("zoom"), Stepper(t("zoom"), zoom, setZoom, { min: 1, max: 5 })),
   ];
 }

@@ -20,7 +20,7 @@ function Actions({ id }) {
   const [toggles, setToggles] = useState({});
   const [last, setLast] = useState(null);
   const [picking, setPicking] = useState(false);
-  const { traits, turns } = page();
+  const { traits, turns, track } = page();
   const set = (name) => (value) => {
     setLast(options);
     setToggles({ ...toggles, [name]: value });
@@ -34,7 +34,10 @@ function Actions({ id }) {
   const act = async (choice) => {
     if (!(await command(choice.command))) return;
     const strikes = traits.knockback && ["attack", "cantrip", "spell", "upcast"].includes(choice.key);
-    update({ sheet: null, lastAttack: strikes ? { id, label: choice.label, restrain: toggles.restrain } : null });
+    update({
+      sheet: null,
+      lastAttack: strikes ? { id, round: track.round, label: choice.label, restrain: toggles.restrain } : null,
+    });
   };
   const action = (choice) =>
     Button(
@@ -51,7 +54,8 @@ function Actions({ id }) {
       { disabled: !fresh },
     );
   const own = options.choices.filter((choice) => choice.label);
-  const standard = options.choices.filter((choice) => !choice.label);
+  const sameAsNext = (choice) => !traits.actions && choice.key === "other" && choice.command.do === "act";
+  const standard = options.choices.filter((choice) => !choice.label && !sameAsNext(choice));
   const other = traits.actions && standard.find((choice) => choice.key === "other");
   const restraints = options.restraints.map((die) => [die, die]);
   return [

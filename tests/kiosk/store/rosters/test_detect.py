@@ -65,6 +65,8 @@ REFUSED = {
     "aliases written out": BOMB,
     "nested too deeply": "name: Deep\nsize: " + "[" * 100 + "]" * 100,
     "too deeply: the limit": "[" * 100_000,
+    "100,000 lines": "Name\n" + "\n" * 100_000,
+    "too many entries": "[" + "{}," * 10_000 + "{}]",
     "empty": " \n",
     "not valid JSON": '{"results": [',
     "not from Open5e": '{"pizza": 1}',
