@@ -32,7 +32,7 @@ def turn_to_up(lean: Array) -> float:
 def locator_axes(size: float, turn: float, mirrored: bool = False) -> Array:
     """From a locator's view, which runs from -1 to 1, to pixels from its middle."""
     cos, sin = np.cos(turn), np.sin(turn)
-    return np.array([[cos, -sin], [sin, cos]]) * [-1 if mirrored else 1, 1] * size * LOCATOR_MARGIN / 2
+    return np.asarray(np.array([[cos, -sin], [sin, cos]]) * [-1 if mirrored else 1, 1] * size * LOCATOR_MARGIN / 2)
 
 
 def locator_view(image: Array, centre: Array, axes: Array) -> Array:

@@ -66,8 +66,11 @@ def _load(path: Path) -> Lesson:
 
 def _save(path: Path, lesson: Lesson) -> None:
     box, lean = lesson.close_up.box, lesson.close_up.lean
-    facts = {"version": FORMAT_VERSION, "kind": lesson.kind, "value": lesson.value, "source": lesson.source}
-    facts |= {
+    facts = {
+        "version": FORMAT_VERSION,
+        "kind": lesson.kind,
+        "value": lesson.value,
+        "source": lesson.source,
         "taught_at": lesson.taught_at,
         "box": list(map(float, box)),
         "lean": None if lean is None else lean.tolist(),

@@ -1,5 +1,6 @@
 """Everything about a die that stays the same when it is rolled."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -64,7 +65,7 @@ def _ink_for(rng: Generator, body: Array, least_contrast: float) -> Array:
 def _corner_radius(rng: Generator, kind: Kind, pips: bool) -> float:
     if kind == "d6":
         return rng.uniform(0.77, 0.9) if rng.random() < (0.7 if pips else 0.15) else rng.uniform(0.9, 1)
-    return 1 - rng.uniform(0, 1) ** 1.5 * {"d4": 0.17, "d8": 0.1, "d10": 0.07, "d100": 0.07}.get(kind, 0.035)
+    return 1 - math.pow(rng.uniform(0, 1), 1.5) * {"d4": 0.17, "d8": 0.1, "d10": 0.07, "d100": 0.07}.get(kind, 0.035)
 
 
 def random_look(
@@ -87,7 +88,7 @@ def random_look(
     if material == "marble" and np.abs(vein - ink).max() < 0.3:
         vein = (vein + body) / 2
     rimmed = ornate or (not plain and not pips and rng.random() < (0.5 if material == "metal" else 0.04))
-    path = str(fonts[rng.integers(len(fonts))]) if fonts else None
+    path = fonts[int(rng.integers(len(fonts)))] if fonts else None
     stroke = rng.uniform(4.0, 5.5) if plain else rng.uniform(2.9, 6.6)
     low, high = _NUMERAL_HEIGHTS[kind]
     return Look(

@@ -35,7 +35,7 @@ class _Relief:
 
     def sprite(self, rng: Generator, scale: float, roughness: float, footprint: Array) -> Sprite:
         alpha = cv2.GaussianBlur(cv2.compare(self.height, np.zeros_like(self.height), cv2.CMP_GT), (3, 3), 0.6)
-        bumps = self.height + noise(rng, alpha.shape, scale * rng.uniform(0.015, 0.05), 1.5) * roughness
+        bumps: Array = self.height + noise(rng, alpha.shape, scale * rng.uniform(0.015, 0.05), 1.5) * roughness
         bumps = cv2.GaussianBlur(bumps, (0, 0), max(0.7, scale * 0.03))
         lamp = rng.normal(0, 0.006, 2) * scale / 30
         slope = cv2.Sobel(bumps, -1, 1, 0, scale=lamp[0]) + cv2.Sobel(bumps, -1, 0, 1, scale=lamp[1])
@@ -51,7 +51,7 @@ class _Relief:
 
 def _regular(sides: int, radius: float, turn: float = 0.0) -> Array:
     angles = np.arange(sides) * 2 * np.pi / sides + turn
-    return np.column_stack([np.cos(angles), np.sin(angles)]) * radius
+    return np.column_stack([np.cos(angles) * radius, np.sin(angles) * radius])
 
 
 def draw_mini(rng: Generator, radius: float, lean: tuple[float, float]) -> Sprite:
@@ -105,7 +105,7 @@ def draw_oddment(rng: Generator, radius: float) -> Sprite:
         relief.limb(-reach, reach, radius * rng.uniform(0.4, 1.3), skin if pick < 0.15 else colour, 80)
     else:
         for level in range(rng.integers(1, 5)):
-            shape = _regular(rng.integers(3, 9), radius * rng.uniform(0.7, 1.2) * 0.8**level, rng.uniform(0, 7))
+            shape = _regular(int(rng.integers(3, 9)), radius * rng.uniform(0.7, 1.2) * 0.8**level, rng.uniform(0, 7))
             shape = shape * rng.uniform(0.6, 1.4, (len(shape), 1)) + rng.normal(0, 0.2 * radius, 2)
             relief.slab(shape, colour if rng.random() < 0.5 else any_colour(rng), 40 + 40 * level)
     footprint = hull(np.argwhere(relief.height)[:, ::-1] - relief.middle)

@@ -109,7 +109,7 @@ def _scribble(rng: Generator, image: Array, fonts: Sequence[str], count: int) ->
                 cv2.rectangle(image, corner, far, pen(any_colour(rng)), -1)
             elif pick > 0.86:
                 cv2.circle(image, at, int(height * rng.uniform(0.8, 1.2)), colour, thickness, cv2.LINE_AA)
-            typeface = Typeface(fonts[rng.integers(len(fonts))])
+            typeface = Typeface(fonts[int(rng.integers(len(fonts)))])
             write(image, str(rng.integers(1, 13)), typeface, centre, np.array([0, -height]), colour)
 
 
@@ -117,9 +117,9 @@ def _printed_page(rng: Generator, fonts: Sequence[str]) -> Array:
     """A chart, a board or a character sheet: cells about as large as a die, with print in them."""
     paper = any_colour(rng) if rng.random() < 0.4 else hsv(0.11, rng.uniform(0, 0.3), rng.uniform(0.7, 1))
     page = Image.new("RGB", (SIDE, SIDE), _whole(paper))
-    draw, path = ImageDraw.Draw(page), fonts[rng.integers(len(fonts))]
+    draw, path = ImageDraw.Draw(page), fonts[int(rng.integers(len(fonts)))]
     width = int(rng.uniform(45, 115))
-    height, gap = int(width * rng.uniform(0.55, 1.3)), int(rng.choice([0, 0, rng.integers(3, 16)]))
+    height, gap = int(width * rng.uniform(0.55, 1.3)), int(rng.choice([0, 0, int(rng.integers(3, 16))]))
     large, small = (ImageFont.truetype(path, height * rng.uniform(*span)) for span in ((0.3, 0.7), (0.14, 0.26)))
     fills = [paper, *(any_colour(rng) * share + paper * (1 - share) for share in rng.uniform(0.3, 1, 3))]
     line, rounding = _whole(any_colour(rng) * rng.random()), width * rng.choice([0, 0.18]) * (gap > 0)

@@ -32,7 +32,8 @@ def gather(studio: Studio, count: int) -> list[tuple[Evidence, Array]]:
     for number in range(count):
         image, label = studio.decoy() if number % 2 else studio.close_up()
         true = Box(*label["outline"].min(0), *np.ptp(label["outline"], axis=0))
-        viewpoint = Viewpoint(*(true.centre - label["lean"] * 1e4), 1e4) if number % 4 < 2 else None
+        x, y = true.centre - label["lean"] * 1e4
+        viewpoint = Viewpoint(x, y, 1e4) if number % 4 < 2 else None
         for box, score in finder.find(image, true.size):
             if box.overlap(true) > 0.45:
                 proposed.append((Evidence(CloseUp.of(image, box, viewpoint), score), label))
@@ -46,7 +47,7 @@ def calibrate(seed: int, count: int, fonts: Sequence[str], photos: list[list[Pho
     seen = gather(Studio(np.random.default_rng([seed, 10**6]), fonts, photos), count)
     is_die = np.array([label["kind"] != NO_DIE for _, label in seen])
     dice = [(die, label) for die, label in seen if label["kind"] != NO_DIE]
-    right = np.array([die.answer == (KINDS[label["kind"]], label["value"]) for die, label in dice])
+    right = np.array([die.answer == (KINDS[label["kind"]], int(label["value"])) for die, label in dice])
     signs = np.array([answer_signs(die) for die, _ in dice])
     fitted = {
         "die": _logistic_fit(np.array([die_signs(die) for die, _ in seen]), is_die),

@@ -1,0 +1,18 @@
+"""The reader on photos that it was never trained on. The floors sit just under the figures in docs/reader.md."""
+
+import pytest
+
+
+def test_real_photos(check, shared):
+    floors = "--found 0.985 --right 0.97 --sure 0.88 --sure-wrong 0.005 --phantoms 0.05"
+    assert "counters: found" in check("reading.py", shared / "photos/dev", *floors.split())
+
+
+def test_path_traced_tables(check, shared):
+    floors = "--found 1 --right 0.99 --sure 0.95 --sure-wrong 0 --phantoms 0.25"
+    assert "counters: found" in check("reading.py", shared / "tables", *floors.split())
+
+
+@pytest.mark.slow
+def test_ornate_dice_after_teaching(check, shared):
+    assert "lessons: right" in check("teaching.py", shared / "photos/dev")
