@@ -12,6 +12,7 @@ from vision.reading import Array, Box, Reading
 Presence = Literal["seen", "covered", "gone", "lifted"]
 """`gone`: there is bare map in its place, but the hand that took it is still about. `lifted`: it was not put down."""
 SAME_COLOUR = 24.0
+MOST_LOOKS = 3
 CARRY_S = 10.0
 """The longest that a die may be out of sight and still be known again elsewhere."""
 
@@ -31,7 +32,7 @@ class Die:
     tinted: bool = False
     """It was read under projected colour, so that its own is unknown."""
     provisional: bool = False
-    """It may be only a projected number, and is to be read again once it has its own white patch."""
+    """It may be only a projected number or a patch of glare, and is to be read again in another light."""
     dark: bool = False
     """It glares, and is to be tried without its patch of light."""
     beside: Beside = field(default=Beside(()), compare=False)
@@ -63,7 +64,7 @@ class Followed:
 
     @property
     def wants_another_look(self) -> bool:
-        return self.die.presence == "seen" and self.looks < (2 if self.die.reading.sure else 3)
+        return self.die.presence == "seen" and self.looks < (2 if self.die.reading.sure else MOST_LOOKS)
 
     def add_frame(self, reading: Reading | None) -> None:
         """Another frame of the unchanged die. One in which it was not found is a disagreement."""
@@ -90,9 +91,9 @@ def could_be(die: Die, reading: Reading, tinted: bool) -> bool:
 def same_face(known: Followed, reading: Reading, top_face: Array) -> bool:
     before = known.die.reading
     agree = (before.kind, before.value) == (reading.kind, reading.value)
-    if before.sure and reading.sure:
+    if reading.sure and (before.sure or not agree):
         return agree
-    return face_likeness(known.top_face, top_face) > (0.65 if agree else 0.85)
+    return face_likeness(known.top_face, top_face) > (0.5 if agree else 0.85)
 
 
 def pair_up(

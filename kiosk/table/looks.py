@@ -13,7 +13,7 @@ Colour = tuple[int, int, int]
 BINS = 8
 _DIE = 10
 """A die's width in the picture of its neighbourhood."""
-_ANGLES = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 
 
 def crop(image: Array, centre: tuple[float, float], side: float, size: int) -> Array:
@@ -38,9 +38,17 @@ def top_face(image: Array, reading: Reading) -> Array:
 
 
 def face_likeness(first: Array, second: Array) -> float:
-    """The best correlation of two pictures from `top_face`, however they are turned."""
-    turns = (cv2.warpAffine(first, cv2.getRotationMatrix2D((15.5, 15.5), a, 1), (32, 32)) for a in range(0, 360, 10))
+    """The best correlation of the markings in two pictures from `top_face`, however they are turned."""
+    first, second = (face - cv2.blur(face, (7, 7)) for face in (first.astype(np.float32), second.astype(np.float32)))
+    turns = (cv2.warpAffine(first, cv2.getRotationMatrix2D((15.5, 15.5), a, 1), (32, 32)) for a in range(0, 360, 8))
     return max(float(cv2.matchTemplate(second, turned[5:27, 5:27], cv2.TM_CCOEFF_NORMED).max()) for turned in turns)
+
+
+def is_flat(image: Array, box: Box) -> bool:
+    """Ink on the map has the map's own colour between its strokes, where a die has shaded faces."""
+    around = crop(image, box.centre, 2 * box.size, 48).astype(np.int16)
+    paper = np.median(np.concatenate([around[:8], around[-8:]]).reshape(-1, 3), axis=0)
+    return bool((np.abs(around[15:33, 15:33] - paper).max(axis=2) < 14).mean() > 0.6)
 
 
 def glares(face: Array) -> bool:
@@ -94,19 +102,27 @@ def rarity(picture: Array) -> Array:
 
 def look_beside(image: Array, box: Box, dice: Iterable[Box], rare: Array, coloured: Array, cell: float) -> Beside:
     """`coloured` marks, in cells of `cell` pixels, where projected colour makes the picture useless."""
-    side, (x, y), step = 4 * _DIE, box.centre, box.size / _DIE
+    side, (x, y), step = 5 * _DIE, box.centre, box.size / _DIE
     bins = _binned(crop(image, (x, y), side * step, side))
     rows, columns = (np.mgrid[:side, :side] - (side - 1) / 2) * step
     usable = crop(coloured.view(np.uint8), (x / cell, y / cell), side * step / cell, side) == 0
     for die in dice:
-        if abs(die.centre[0] - x) < 3 * box.size and abs(die.centre[1] - y) < 3 * box.size:
+        if abs(die.centre[0] - x) < 3.5 * box.size and abs(die.centre[1] - y) < 3.5 * box.size:
             usable &= np.hypot(x + columns - die.centre[0], y + rows - die.centre[1]) > 0.62 * die.size
-    places = 1.3 * box.size * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-    discs = [usable & (np.hypot(columns - dx, rows - dy) < 0.6 * box.size) for dx, dy in places]
+    places = 1.7 * box.size * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+    discs = [usable & (np.hypot(columns - dx, rows - dy) < 0.8 * box.size) for dx, dy in places]
     colours = _softened(np.array([np.bincount(bins[disc], minlength=BINS**3) for disc in discs])) * rare
-    amounts = colours.sum(axis=1) / (np.pi * (0.6 * _DIE) ** 2)
-    best = [index for index in np.argsort(-amounts) if amounts[index] > max(0.15, 0.5 * amounts.max())]
+    amounts = colours.sum(axis=1) / (np.pi * (0.8 * _DIE) ** 2)
+    best = [index for index in np.argsort(-amounts) if amounts[index] > max(0.1, 0.65 * amounts.max())]
+    colours *= _vividness()
     return Beside(tuple(Spot((x + places[i, 0], y + places[i, 1]), colours[i].astype(np.float32)) for i in best))
+
+
+def _vividness() -> Array:
+    """Most minis have a dark base and grey shadows, which tell them apart less than their paint does."""
+    levels = np.indices((BINS,) * 3).reshape(3, -1)
+    vivid: Array = 0.1 + np.minimum(np.ptp(levels, axis=0) / 3, 1) ** 2 + 0.3 * (levels.min(axis=0) > 2)
+    return vivid
 
 
 def _binned(picture: Array) -> Array:
@@ -118,7 +134,7 @@ def _binned(picture: Array) -> Array:
 def _softened(counts: Array) -> Array:
     """Spreads each row of counts to the neighbouring bins, so that a change of light does not empty them."""
     cube = counts.reshape(-1, BINS, BINS, BINS).astype(float)
-    near = np.eye(BINS) * 0.7 + (np.eye(BINS, k=1) + np.eye(BINS, k=-1)) * 0.15
+    near = np.eye(BINS) * 0.8 + (np.eye(BINS, k=1) + np.eye(BINS, k=-1)) * 0.1
     for _ in range(3):
         cube = np.moveaxis(cube @ near, 3, 1)
     return cube.reshape(len(counts), -1)

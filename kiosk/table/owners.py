@@ -35,7 +35,7 @@ class Guess(NamedTuple):
 
 def learn(habit: Habit | None, die: Die) -> Habit:
     colours, minis = (habit.colours, habit.minis) if habit else ((), ())
-    if all(colour_gap(colour, die.reading.colour) > 8 for colour in colours):
+    if not die.tinted and all(colour_gap(colour, die.reading.colour) > 8 for colour in colours):
         colours = (die.reading.colour, *colours)
     minis = (die.beside.mini, *minis) if die.beside.mini and all(die.beside.mini is not m for m in minis) else minis
     return Habit(die.reading.box, colours[: 2 * REMEMBERED], minis[:REMEMBERED])
@@ -43,11 +43,12 @@ def learn(habit: Habit | None, die: Die) -> Habit:
 
 def cost(habit: Habit, die: Die) -> float:
     distance = min(2.2, (gap(habit.place, die.reading.box) / 3.0) ** 2)
-    colour = min(2.2, (min(colour_gap(colour, die.reading.colour) for colour in habit.colours) / 20) ** 2)
+    gaps = [] if die.tinted else [colour_gap(colour, die.reading.colour) for colour in habit.colours]
+    colour = min(2.2, (min(gaps, default=18) / 20) ** 2)
     if not (habit.minis and die.beside.spots):
         return distance + colour + 1.0
     likeness = max(die.beside.likeness(mini) for mini in habit.minis)
-    return distance + colour + 2.5 * float(np.clip((0.92 - likeness) / 0.4, 0, 1))
+    return distance + colour + 2.5 * float(np.clip((0.9 - likeness) / 0.3, 0, 1))
 
 
 def guess_owners(dice: Sequence[Die], habits: Mapping[str, Habit], due: Mapping[str, str | None]) -> dict[int, Guess]:

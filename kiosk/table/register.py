@@ -1,13 +1,14 @@
 """Keeps each die's identity as readings come and go."""
 
 import itertools
+import math
 from dataclasses import replace
 
 import cv2
 
 from kiosk.table import looks
-from kiosk.table.dice import CARRY_S, Die, Followed, Presence, carried_to, gap, pair_up, same_face
-from kiosk.table.motion import Motion, Trail, coarse, label
+from kiosk.table.dice import CARRY_S, MOST_LOOKS, Die, Followed, Presence, carried_to, gap, pair_up, same_face
+from kiosk.table.motion import Motion, Trail, coarse, differs, label
 from kiosk.table.surface import Surface
 from vision.reading import Array, Box, Reading
 
@@ -55,7 +56,7 @@ class Register:
             if index in pairs:
                 if self._seen_again(pairs[index], image, reading, pairs[index].die.id in untouched):
                     placed.append(pairs[index])
-            elif self._is_new(reading, expected):
+            elif self._is_new(reading, expected) and (reading.sure or not self._is_ink(image, reading.box)):
                 placed.append(self._arrive(image, reading))
         for followed in expected:
             if followed not in pairs.values():
@@ -67,6 +68,16 @@ class Register:
                 beside = looks.look_beside(image, followed.box, boxes, rare, coloured, self.motion.cell)
                 followed.die = replace(followed.die, beside=beside)
 
+    def probe_glare(self, image: Array, box: Box) -> None:
+        """Something changed here, but no die was found. If glare may have washed one out, tries it in the dark."""
+        blank = Reading(box, "d6", None, 0.0, False, box.centre)
+        if self.motion.light is None or not looks.glares(looks.top_face(image, blank)):
+            return
+        if self.at_rest(box) and self._is_new(blank, []):
+            followed = self._arrive(image, blank)
+            followed.die = replace(followed.die, provisional=True, dark=True)
+            followed.looks, followed.dark_until = MOST_LOOKS, math.inf
+
     def review(self) -> None:
         """Decides, for every frame, what became of the dice that are out of sight."""
         self._follow_hands()
@@ -75,8 +86,10 @@ class Register:
             die = followed.die
             if die.presence == "seen":
                 self._manage_glare(followed)
-                if die.provisional and (not die.tinted or now - followed.arrived_at > PROVISIONAL_S):
+                if die.provisional and now - followed.arrived_at > PROVISIONAL_S:
                     followed.die = replace(followed.die, provisional=False)
+                    if die.dark:  # there was nothing in the glare
+                        self.followed.remove(followed)
             elif die.provisional:
                 self.followed.remove(followed)
             elif now - die.left_at < CARRY_S and (moved := carried_to(followed, self.followed)):
@@ -119,6 +132,11 @@ class Register:
     def _is_tinted(self, box: Box) -> bool:
         return bool(self.motion.coloured[self.motion.cells(box, 0.6)].mean() > 0.15)
 
+    def _is_ink(self, image: Array, box: Box) -> bool:
+        """It was there from the start, and looks like the map round it."""
+        core = self.motion.cells(box, 0.6)
+        return not differs(self.motion.picture[core], self.surface.bare[core]).any() and looks.is_flat(image, box)
+
     def _is_new(self, reading: Reading, expected: list[Followed]) -> bool:
         if any(gap(each.box, reading.box) < 0.4 for each in self.in_sight() if each not in expected):
             return False
@@ -127,7 +145,7 @@ class Register:
             if not handled or self.surface.is_only_light(reading.box):
                 return False
         # What has long been part of the map, such as a printed number, needs a sure reading to become a die.
-        return len(self.followed) < MAX_DICE and (reading.sure or not self.surface.is_known_map(reading.box))
+        return len(self.followed) < MAX_DICE and (reading.sure or not self.surface.is_known_map(reading.box, looks=4))
 
     def _arrive(self, image: Array, reading: Reading) -> Followed:
         now = self.motion.now
@@ -150,14 +168,14 @@ class Register:
             followed.die = replace(die, presence="seen")
             followed.add_frame(reading)
             return False
-        if untouched:  # only the light has changed: the better read stands
+        if untouched and not die.provisional:  # only the light has changed: the better read stands
             followed.body = body
             if die.tinted and not self._is_tinted(reading.box):
-                followed.die = replace(die, reading=replace(die.reading, colour=reading.colour), tinted=False)
-                followed.die = _with_closeup(followed.die, image)
-            if (reading.sure or die.provisional) and not die.reading.sure:
+                plain = replace(die, reading=replace(die.reading, colour=reading.colour), tinted=False)
+                followed.die = _with_closeup(plain, image)
+            if reading.sure and not die.reading.sure:
                 followed.frames, followed.looks = [], 0
-            if reading.sure or not followed.frames:
+            if reading.sure:
                 followed.add_frame(reading)
             return False
         top_face = looks.top_face(image, reading)
@@ -168,10 +186,11 @@ class Register:
         followed.die = _with_closeup(
             Die(die.id, reading, face, placed_at, tinted=self._is_tinted(reading.box), beside=die.beside), image
         )
-        followed.frames, followed.looks, followed.tried_dark = [reading], 1, False
+        followed.die = replace(followed.die, dark=die.dark and gap(die.reading.box, reading.box) < 0.5)
+        followed.frames, followed.looks, followed.tried_dark = [reading], 1, followed.die.dark
         followed.body, followed.top_face = looks.body(image, reading.box), top_face
         followed.around = self.surface.surroundings(reading.box)
-        return moved
+        return moved or die.provisional
 
     def _not_found(self, followed: Followed, image: Array) -> None:
         die, motion = followed.die, self.motion
@@ -199,10 +218,10 @@ class Register:
         self.followed.remove(missing)
 
     def _manage_glare(self, followed: Followed) -> None:
+        """A die stays in the dark for as long as it reads better there."""
         die = followed.die
-        if die.dark:
-            if not followed.wants_another_look and (die.reading.sure or self.motion.now > followed.dark_until):
-                followed.die = replace(die, dark=False)
+        if die.dark and self.motion.now > followed.dark_until and not die.reading.sure:
+            followed.die = replace(die, dark=False)
         elif not (die.reading.sure or followed.tried_dark or followed.wants_another_look):
             followed.tried_dark = True
             if self.motion.light is not None and looks.glares(followed.top_face):

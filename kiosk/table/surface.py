@@ -9,7 +9,7 @@ from vision.reading import Array, Box
 LEARN_EVERY_S = 1.0
 MAX_CREDIT = 20
 """How many looks in a row it takes for a new thing, such as a parked mini, to count as part of the map."""
-ALIKE = 22
+ALIKE = 13
 ONLY_LIGHT = 9
 
 
@@ -17,7 +17,7 @@ class Surface:
     def __init__(self, motion: Motion) -> None:
         self._motion = motion
         self.bare = motion.picture.copy()
-        self._credit = np.zeros(self.bare.shape[:2], np.int8)
+        self._credit = np.ones(self.bare.shape[:2], np.int8)
         self._learnt_at = motion.now
 
     def learn(self, dice: list[Box]) -> None:
@@ -33,13 +33,13 @@ class Surface:
         self._credit -= open_cells & ~agrees
         outvoted = self._credit < 0
         copy_where(self.bare, motion.picture, outvoted)
-        self._credit[outvoted] = 0
+        self._credit[outvoted] = 1
 
-    def is_known_map(self, box: Box) -> bool:
-        """The middle of the box looks as it long has with no die on it."""
+    def is_known_map(self, box: Box, looks: int = 1) -> bool:
+        """The middle of the box is as it was, with no die on it, at that many looks or more."""
         core = self._motion.cells(box, 0.6)
         same = ~differs(self._motion.picture[core], self.bare[core], ALIKE)
-        return bool((same & (self._credit[core] > 0)).mean() >= 0.85)
+        return bool((same & (self._credit[core] >= looks)).mean() >= 0.8)
 
     def is_only_light(self, box: Box) -> bool:
         """The bare map and the projection account for all that is seen in the box."""
@@ -60,27 +60,29 @@ class Surface:
 
     def is_bare(self, box: Box, around: Array) -> bool:
         """`around` is `surroundings(box)` from when the die was last seen."""
-        if self.is_known_map(box):
-            return True
-        # The map under this die was never seen. Nothing may lie over its surroundings, and it must look like them.
         motion = self._motion
-        outer = motion.cells(box, 3.0)
-        ring = ~motion.coloured
+        outer = motion.cells(box, 4.0)
+        picture = motion.picture[outer]
+        ring = ~motion.coloured & (motion.relit_until < motion.now)
         ring[motion.cells(box, 1.3)] = False
         ring = ring[outer]
-        if around.shape != motion.picture[outer].shape or not ring.any():
+        if around.shape != picture.shape:  # the view has shifted at its edge
+            around = self.bare[outer]
+        kept = ring & ~differs(picture, around, ALIKE)
+        # A hand can be much the colour of parchment, but it also lies over what is round the die.
+        if (ring & ~kept & differs(picture, self.bare[outer], ALIKE)).sum() > 0.3 * ring.sum():
             return False
-        kept = ring & (~differs(motion.picture[outer], around, ALIKE))
-        if kept.sum() < 0.55 * ring.sum():
-            return False
+        if self.is_known_map(box) or not kept.any():
+            return self.is_known_map(box)
+        # The map under this die was never seen, and should look like that round it.
         core = motion.picture[motion.cells(box, 0.6)].reshape(-1, 1, 3).astype(np.int16)
         palette = around[kept].reshape(1, -1, 3).astype(np.int16)
         core, palette = core[:: 1 + len(core) // 64], palette[:, :: 1 + palette.shape[1] // 400]
         share_alike = (np.abs(core - palette).max(axis=2) <= ALIKE).mean(axis=1)
-        return bool((share_alike >= 0.08).mean() >= 0.7)
+        return bool((share_alike >= 0.03).mean() >= 0.7)
 
     def surroundings(self, box: Box) -> Array:
-        return self._motion.picture[self._motion.cells(box, 3.0)].copy()
+        return self._motion.picture[self._motion.cells(box, 4.0)].copy()
 
     def shift(self, matrix: Array) -> None:
         self.bare = warped(self.bare, matrix)

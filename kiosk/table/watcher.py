@@ -203,6 +203,11 @@ class Watcher:
         ]
         expected = [each for each in resting if each in again or any(_holds(region, each.box) for region in regions)]
         register.update(image, readings, expected)
+        for region in filter(None, regions):
+            if die_px and region.size < 3 * die_px and not any(_holds(region, each.box) for each in readings):
+                register.probe_glare(
+                    image, Box(region.centre[0] - die_px / 2, region.centre[1] - die_px / 2, die_px, die_px)
+                )
         motion.accept(due)
 
     def _regions(self, register: Register, due: Array, again: list[Followed], die_px: float | None) -> list[Box | None]:

@@ -11,12 +11,12 @@ BROWN = 4
 class Scene(Autoplay):
     """An empty simulated table. The kiosk gets its pixels, and reads them with the real reader."""
 
-    def __init__(self, rules, lift, **options):
+    def __init__(self, rules, lift, watched=True, **options):
         super().__init__(rules, Surroundings(lift=lift), fighters=0, mess=0.0, **options)
         self.do = self.players.do
         self.hand = Hand((0, -320), (120, 150, 205), (90, 60, 50))
         self.world.hands.append(self.hand)
-        self.wait(0.75)
+        self.wait(0.5 if watched else 0)
 
     @property
     def view(self):

@@ -173,9 +173,8 @@ def test_a_lifted_counter_follows_the_lift_setting(table, lift, phases):
 
 
 def test_a_die_on_the_table_before_the_kiosk_started_can_be_lifted(table):
-    scene = table(lift="ends-turn")
+    scene = table(lift="ends-turn", watched=False)
     first, _ = scene.put("d8", 2, -150, settle=False), scene.put("d8", 5, 100, look=OTHER_LOOK, settle=False)
-    scene.kiosk.watcher.__init__(scene.camera, scene.kiosk.watcher._reader)
     scene.wait(1.5)
     scene.next()
     scene.lift(first)

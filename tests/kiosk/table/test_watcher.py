@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from kiosk.app import intents
 from vision.reader import Reader
 
@@ -14,7 +16,7 @@ class Recording:
 
     def read(self, image, die_px=None, viewpoint=None, region=None):
         self.regions.append(region)
-        return [self.change(reading) for reading in self._reader.read(image, die_px, viewpoint, region)]
+        return list(filter(None, map(self.change, self._reader.read(image, die_px, viewpoint, region))))
 
 
 def test_a_die_settles_while_a_hand_moves_elsewhere(table):
@@ -74,17 +76,20 @@ def test_a_rerolled_die_loses_its_correction(table):
     assert scene.proposed == [7]
 
 
-def test_a_glaring_die_is_read_again_in_the_dark(table):
-    scene = table()
+@pytest.mark.parametrize("in_the_glare", [lambda reading: replace(reading, sure=False), lambda reading: None])
+def test_a_glaring_die_is_read_again_in_the_dark(table, in_the_glare):
+    def dazzled(reading):
+        return reading if any(mark.dark for mark in scene.view.marks) else in_the_glare(reading)
+
+    scene = table(reader=(reader := Recording()))
+    reader.change = dazzled
     scene.world.glare = (-150, -60)
-    scene.wait(1)
-    scene.kiosk.watcher._reader = Recording(lambda reading: replace(reading, sure=reading.sure and darkened[-1]))
-    darkened = [False]
-    scene.session.desk.subscribe(lambda view: darkened.append(any(mark.dark for mark in view.marks)))
+    scene.wait(3)
     die = scene.put("d8", 5, -150, look=PALE)
     scene.wait(2)
-    assert any(darkened)
-    assert (scene.mark(die).value, scene.mark(die).doubt, scene.mark(die).dark) == (5, None, False)
+    assert (scene.proposed, scene.mark(die).doubt, scene.mark(die).dark) == ([5], None, True)
+    scene.lift(die)
+    assert scene.proposed == []
 
 
 def test_a_bumped_camera_loses_no_counter_and_is_realigned_between_rounds(table):
