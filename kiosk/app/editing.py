@@ -1,5 +1,6 @@
 """What the GM says about single dice."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypeVar
@@ -17,7 +18,27 @@ MAX_ADDED = 100
 T = TypeVar("T")
 
 
-def correct(situation: Situation, mark: Mark, value: int, kind: Kind | None) -> Step:
+def step_for(intent: intents.Intent, situation: Situation, selected: int | None) -> Step | None:
+    """None for an intent that is not about a die."""
+    match intent:
+        case intents.Click(at):
+            boxes = [(mark.id, mark.box) for mark in situation.marks if mark.box]
+            near = [(math.dist(box.centre, at), id) for id, box in boxes if math.dist(box.centre, at) < box.size]
+            return intents.Select(min(near)[1]) if near else intents.AddDie(at)
+        case intents.Correct(mark, value, kind):
+            return _correct(situation, situation.mark(mark or selected), value, kind)
+        case intents.AddDie():
+            return _add(situation, intent)
+        case intents.Ignore(mark):
+            return _ignore(situation, situation.mark(mark or selected))
+        case intents.Assign(mark, owner):
+            return _assign(situation, situation.mark(mark or selected), owner)
+        case intents.SetPool():
+            return _set_pool(situation, intent)
+    return None
+
+
+def _correct(situation: Situation, mark: Mark, value: int, kind: Kind | None) -> Step:
     scene, edits = situation.scene, situation.scene.round.edits
     _check(situation, value)
     if scene.fight.open and mark.owner:
@@ -33,7 +54,7 @@ def correct(situation: Situation, mark: Mark, value: int, kind: Kind | None) -> 
     return Edit(replace(edits, corrections=corrections, counted=counted, ignored=_without(edits.ignored, die.id)))
 
 
-def add(situation: Situation, intent: intents.AddDie) -> Step:
+def _add(situation: Situation, intent: intents.AddDie) -> Step:
     scene, edits = situation.scene, situation.scene.round.edits
     if intent.value is not None:
         _check(situation, intent.value)
@@ -51,7 +72,7 @@ def add(situation: Situation, intent: intents.AddDie) -> Step:
     return Edit(replace(edits, added={**edits.added, id: Added(intent.at, intent.value, intent.kind)}, owners=owners))
 
 
-def ignore(situation: Situation, mark: Mark) -> Step:
+def _ignore(situation: Situation, mark: Mark) -> Step:
     scene, edits = situation.scene, situation.scene.round.edits
     if scene.fight.open and mark.owner:
         entry = scene.track.entry(mark.owner)
@@ -68,7 +89,7 @@ def ignore(situation: Situation, mark: Mark) -> Step:
     return Edit(replace(edits, ignored=ignored, counted=_without(edits.counted, die.id)))
 
 
-def assign(situation: Situation, mark: Mark, owner: str | None) -> Step:
+def _assign(situation: Situation, mark: Mark, owner: str | None) -> Step:
     scene, edits = situation.scene, situation.scene.round.edits
     entry = scene.track.entry(owner) if owner else None
     holder = next((id for id, due in scene.dues.items() if owner == id or owner in due.members), None)
@@ -81,7 +102,7 @@ def assign(situation: Situation, mark: Mark, owner: str | None) -> Step:
     return Edit(replace(edits, owners=_given(edits.owners, mark.id, holder), ignored=_without(edits.ignored, mark.id)))
 
 
-def set_pool(situation: Situation, intent: intents.SetPool) -> Step:
+def _set_pool(situation: Situation, intent: intents.SetPool) -> Step:
     edits = situation.scene.round.edits
     mental = edits.mental | {intent.owner} if intent.pool == "mental" else edits.mental - {intent.owner}
     return Edit(replace(edits, mental=mental))

@@ -98,6 +98,7 @@ _NOTICES = {
     "refused.nobody_acting": ("Nobody is acting", "Сейчас никто не ходит"),
     "refused.no_turn_before": ("There is no turn to go back to", "Предыдущего хода нет"),
     "refused.stale": ("The table has changed: look again", "На столе что-то изменилось: посмотрите ещё раз"),
+    "refused.lifted": ("The lifted counter has already ended that turn", "Снятый счётчик уже завершил этот ход"),
     "refused.answered": ("That question is no longer open", "Этот вопрос уже снят"),
     "refused.no_camera": ("That needs a working camera", "Для этого нужна работающая камера"),
     "refused.no_console": ("The phone page is not running", "Страница для телефона не запущена"),

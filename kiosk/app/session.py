@@ -16,7 +16,7 @@ from kiosk.app.keyboard import Keyboard
 from kiosk.app.menus import Menus
 from kiosk.app.notices import SHOWN_S, Notices, store_notice, text_of
 from kiosk.app.prompts import prompt
-from kiosk.app.situation import Situation, assess, id_of
+from kiosk.app.situation import assess, id_of
 from kiosk.app.steps import MENU, Edit, NumberWanted, Option, Page, Play, Refusal, Step
 from kiosk.app.teaching import Teacher
 from kiosk.app.view import Health, Notice, Question, Stage, Text, View
@@ -32,6 +32,8 @@ from vision.reading import Array
 
 REFRESH_S = 0.5
 """Some things change with time alone: a notice goes, and a hidden die turns amber."""
+REACTION_S = 0.6
+"""A key this soon after a lift moved the track was meant for the same turn, and would skip the next."""
 RETRY_SAVING_S = 10.0
 _KEYS = (intents.Next, intents.Digit, intents.Move, intents.Minus, intents.Plus)
 _STAGES: dict[str, Stage] = {"rolling": "counters", "playing": "play", "over": "round-end"}
@@ -67,7 +69,7 @@ class Session:
         self.teacher = Teacher(lessons)
         self.bout = Bout(store, home, zones, self.teacher, clock)
         self._keyboard, self._notices = Keyboard(), Notices()
-        self._proposal, self._retry_at = 0, 0.0
+        self._proposal, self._retry_at, self._lifted_at = 0, 0.0, -math.inf
         self._proposed: tuple[tuple[int, int, str], ...] = ()
         self._shown = (self.bout.revision, self.bout.turn)
         if notice := store_notice(store):
@@ -91,6 +93,10 @@ class Session:
 
     def press(self, intent: intents.Intent) -> Outcome:
         """A key at the kiosk itself, where a refusal can only be told on the map."""
+        if intent == intents.Next() and self.clock() - self._lifted_at < REACTION_S:
+            self.tell(Text("refused.lifted"))
+            self.refresh()
+            return Outcome("stale", self.bout.revision, Text("refused.lifted"))
         return self._handle(intent, aloud=True)
 
     def see(self, table: Table) -> None:
@@ -112,6 +118,7 @@ class Session:
         while self.bout.fight.open and (done := turns.ended_by_lifting(self._situation.scene, self.surroundings.lift)):
             try:
                 self.bout.play(advancing.end_turn(self.bout.fight, done))
+                self._lifted_at = self.clock()
             except RuleError as error:
                 self.tell(text_of(error), warning=True)
             self._assess()
@@ -176,45 +183,19 @@ class Session:
                 return self._answer_question(id, index)
             case _ if isinstance(step, _KEYS):
                 return keyboard.press(step, situation)
-            case _:
-                return self._about_dice(step, situation)
-        return None
-
-    def _about_dice(self, intent: intents.Intent, situation: Situation) -> Step | None:
-        selected = self._keyboard.selected(situation)
-        usual = id_of(selected)
-        match intent:
             case intents.Select(mark):
-                self._keyboard.clear()
-                self._keyboard.chosen = mark
-            case intents.Click(at):
-                near = [mark for mark in situation.marks if mark.box and math.dist(mark.box.centre, at) < mark.box.size]
-                nearest = min(near, key=lambda mark: math.dist(mark.box.centre, at) if mark.box else 0, default=None)
-                return intents.Select(nearest.id) if nearest else intents.AddDie(at)
+                keyboard.clear()
+                keyboard.chosen = mark
             case intents.Confirm():
                 return advancing.confirm(situation, self.chance)
-            case intents.Correct(mark, value, kind):
-                return editing.correct(situation, situation.mark(mark or usual), value, kind)
-            case intents.AddDie():
-                return editing.add(situation, intent)
-            case intents.Ignore(mark):
-                return editing.ignore(situation, situation.mark(mark or usual))
-            case intents.Assign(mark, owner):
-                return editing.assign(situation, situation.mark(mark or usual), owner)
-            case intents.SetPool():
-                return editing.set_pool(situation, intent)
-            case intents.SetZones(zones):
-                if self.bout.table.size is None:
-                    raise Refusal("refused.no_camera")
-                self.bout.zones.replace(zones, self.bout.table.size)
             case intents.Teach(mark, kind, value):
-                taught = situation.mark(mark or usual)
+                taught = situation.mark(mark or id_of(keyboard.selected(situation)))
                 self.teacher.teach(self.bout.table.die(taught.id), kind, value)
                 self.tell(Text("notice.taught", (kind, value)))
             case intents.Forget(lesson):
                 self.lessons.forget(lesson)
             case _:
-                return self._about_fight(intent)
+                return editing.step_for(step, situation, id_of(keyboard.selected(situation))) or self._about_fight(step)
         return None
 
     def _about_fight(self, intent: intents.Intent) -> Step | None:
@@ -235,6 +216,10 @@ class Session:
                 return intents.NewFight(self.bout.fight.rules, party=False)
             case intents.ResumeFight(fight):
                 self.bout.resume(fight)
+            case intents.SetZones(zones):
+                if self.bout.table.size is None:
+                    raise Refusal("refused.no_camera")
+                self.bout.zones.replace(zones, self.bout.table.size)
             case intents.SaveParty(members):
                 self.bout.save_party(members)
             case _:

@@ -101,6 +101,14 @@ def test_an_undone_lift_does_not_come_back(start):
     assert game.acting == ["Ardric"]
 
 
+def test_a_key_that_crosses_with_a_lift_does_not_skip_a_turn(start):
+    game = start(lift="ends-turn")
+    ardric, _ = named_round(game)
+    game.lift(ardric)
+    game.keys("E")
+    assert game.acting == ["Wolf"]
+
+
 def test_a_counter_lifted_long_before_its_turn_does_not_end_it(start):
     game = start(lift="ends-turn")
     _, wolf = named_round(game)
