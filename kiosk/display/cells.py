@@ -11,6 +11,7 @@ from kiosk.rules.track import Entry
 Tone = Literal["plain", "acting", "done", "doubtful"]
 When = Literal["past", "now", "next", "later", "aside"]
 PHASES = range(1, 11)
+ANY_DIE = "d?"
 
 
 class Line(NamedTuple):
@@ -66,7 +67,7 @@ def line_of(entry: Entry, view: View, members: int = 1) -> Line:
         entry.recovering,
         entry.knocked,
         tuple(word(key, view.language) for key, raised in flags.items() if raised),
-        word("any", view.language) if entry.die == "any" else entry.die or "",
+        ANY_DIE if entry.die == "any" else entry.die or "",
     )
 
 

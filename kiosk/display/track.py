@@ -7,7 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from kiosk.display import ink, theme
-from kiosk.display.cells import Cell, Line
+from kiosk.display.cells import ANY_DIE, Cell, Line
 from kiosk.display.words import word
 
 HEAD, LINE, GAP, PAD, EMPTY = 44, 30, 6, 10, 54
@@ -59,7 +59,9 @@ def line_picture(line: Line, widest: float, unit: float, on_bright: bool = False
         parts.append(ink.pill(ink.row(pushed, 2 * unit), theme.AMBER, height=25 * unit))
     for note in line.notes:
         parts.append(ink.pill(ink.text(note, 19 * unit, theme.WHITE), theme.RULE, height=25 * unit))
-    if line.die:
+    if line.die == ANY_DIE:
+        parts.append(ink.text(ANY_DIE, 21 * unit, colour))
+    elif line.die:
         parts.append(ink.pill(ink.text(line.die, 22 * unit, theme.NIGHT), theme.WHITE, height=26 * unit))
     picture = ink.row(parts, 6 * unit)
     if line.selected:

@@ -8,7 +8,6 @@ WORDS: dict[str, tuple[str, str]] = {
     "now": ("NOW", "ХОД"),
     "next": ("next", "далее"),
     "to-roll": ("To roll", "Бросают"),
-    "any": ("d?", "d?"),
     "recovering": ("Recovering", "Восстанавливается"),
     "knocked": ("Knocked back", "Отброшен"),
     "delayed": ("Delayed", "Задержан"),
