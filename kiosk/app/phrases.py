@@ -15,6 +15,7 @@ _TABLE = {
     "colour.grey": ("Grey", "Серый"),
     "colour.red": ("Red", "Красный"),
     "colour.orange": ("Orange", "Оранжевый"),
+    "colour.brown": ("Brown", "Коричневый"),
     "colour.yellow": ("Yellow", "Жёлтый"),
     "colour.green": ("Green", "Зелёный"),
     "colour.blue": ("Blue", "Синий"),

@@ -14,7 +14,7 @@ from kiosk.sim.world import Piece
 from vision.reading import KINDS, Kind, values_of
 
 DAMAGE: tuple[Kind, ...] = ("d4", "d6", "d6", "d8", "d8", "d10", "d12")
-GLOW_MM = 22.0
+GLOW_MM = 13.0
 """How near a mark must be for a player to take it as meant for that die."""
 
 # How often each thing happens in a turn, or for the last four to a counter going out, at full mess.

@@ -65,10 +65,15 @@ def colour_name(colour: Colour) -> str:
     hue, saturation, value = cv2.cvtColor(np.array([[colour]], np.uint8), cv2.COLOR_BGR2HSV)[0, 0].tolist()
     if value < 55 or (saturation < 60 and value < 80):
         return "black"
-    if saturation < 60:
+    if saturation < 60 or (saturation < 90 and 10 < hue < 35 and value > 165):  # ivory passes for white
         return "white" if value > 165 else "grey"
-    names = ((8, "red"), (20, "orange"), (35, "yellow"), (85, "green"), (128, "blue"), (150, "purple"), (170, "pink"))
-    return next((name for limit, name in names if hue < limit), "red")
+    if hue >= 150 or hue < 8:
+        if 150 <= hue < 168:
+            return "pink" if value > 150 else "purple"
+        return "pink" if saturation < 150 and value > 170 else "red"
+    if hue < 20:
+        return "orange" if value > 160 else "brown"
+    return "yellow" if hue < 35 else "green" if hue < 85 else "blue" if hue < 128 else "purple"
 
 
 class Spot(NamedTuple):
