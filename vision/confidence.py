@@ -10,6 +10,10 @@ from vision.classes import NOT_A_DIE
 from vision.evidence import Evidence
 from vision.reading import Array
 
+ORNATE = UNSOUND = 0.4
+"""A die that the locator thinks likelier than this to be so is never sure, unless it is ornate and was taught."""
+_HOPED_FOR_LEGIBILITY = 0.8
+
 
 def _log_odds(*chances: float) -> Array:
     clipped = np.clip(chances, 1e-4, 1 - 1e-4)
@@ -18,7 +22,8 @@ def _log_odds(*chances: float) -> Array:
 
 def die_signs(die: Evidence) -> Array:
     """The finder saw the surroundings, the locator the shape, and the face readers whether anything is written."""
-    return _log_odds(die.finder_score, 1 - die.shapes[NOT_A_DIE], float(die.chances.max()))
+    legibility = float(die.chances.max()) if die.odds else _HOPED_FOR_LEGIBILITY
+    return _log_odds(die.finder_score, 1 - die.shapes[NOT_A_DIE], legibility)
 
 
 def answer_signs(die: Evidence) -> Array:

@@ -23,6 +23,8 @@ class Evidence:
     odds: list[Array] = field(default_factory=list)
 
     def _mean(self, values: list[Array] | list[float] | list[Box]) -> Array:
+        if len(values) == 1:
+            return np.asarray(values[0])
         weights = np.array([_FIRST_GLANCE_WEIGHT, *[1] * (len(values) - 1)])
         return np.asarray(weights @ np.array(values) / weights.sum())
 

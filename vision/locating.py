@@ -13,7 +13,7 @@ from vision.geometry import LOCATOR_CELLS, OUTLINE_POINTS
 from vision.networks import Network, sigmoid, softmax
 from vision.reading import Array, Box
 
-_VARIATIONS = ((1.0, 0.0), (1.0, 0.0), (1.07, 0.16), (0.95, -0.16), (0.95, 0.1), (1.07, -0.1))
+_VARIATIONS = ((1.0, 0.0), (1.0, 0.0), (1.07, 0.16), (0.95, -0.16))
 """Zoom and turn of successive glances at one die; every other one is mirrored too."""
 MOST_GLANCES = len(_VARIATIONS)
 _LEAST_RIVAL_MASS = 0.1

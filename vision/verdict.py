@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.classes import ANSWERS
-from vision.confidence import answer_chance, die_chance
+from vision.confidence import ORNATE, UNSOUND, answer_chance, die_chance
 from vision.evidence import Evidence
 from vision.matching import Matcher
 from vision.reading import SURE, Array, Box, Reading
@@ -12,7 +12,6 @@ from vision.reading import SURE, Array, Box, Reading
 _A_DIE = 0.5
 _LEGIBLE = 0.12
 _DOUBTFUL = SURE - 0.05
-_ORNATE = _UNSOUND = 0.4
 
 
 def _body_colour(image: Array, box: Box) -> tuple[int, int, int]:
@@ -30,7 +29,7 @@ def verdict(die: Evidence, matcher: Matcher | None) -> Reading | None:
     """None if it is no die. A lesson can settle a doubt or raise one, but never changes a sure value."""
     chances, is_die = die.chances, die_chance(die)
     confidence = answer_chance(die) * is_die
-    if die.ornate > _ORNATE or (matcher and confidence >= SURE and matcher.disputes(die)):
+    if die.ornate > ORNATE or (matcher and confidence >= SURE and matcher.disputes(die)):
         confidence = min(confidence, _DOUBTFUL)
     if matcher and confidence < SURE and (match := matcher.match(die)):
         chances, is_die = match.chances, max(is_die, match.trust)
@@ -40,7 +39,7 @@ def verdict(die: Evidence, matcher: Matcher | None) -> Reading | None:
         return None
     kind, value = ANSWERS[int(chances.argmax())]
     legible = chances.max() > _LEGIBLE
-    if not legible or die.unsound > _UNSOUND or _top_is_cut_off(die):
+    if not legible or die.unsound > UNSOUND or _top_is_cut_off(die):
         confidence = min(confidence, _DOUBTFUL)
     return Reading(
         die.close_up.box_in_picture(die.box),
