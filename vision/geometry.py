@@ -14,6 +14,10 @@ TRIANGLE_PX = 40
 OUTLINE_POINTS = 16
 FACE_REACH: dict[Kind, float] = {"d4": 0.6, "d6": 0.74, "d8": 0.66, "d10": 0.62, "d12": 0.62, "d20": 0.48, "d100": 0.62}
 """How far from a face's middle the face reader looks, over the die's circumradius."""
+FINDER_LEVELS = np.sqrt(np.arange(256, dtype=np.float32) / 255) * 5 - 3.2
+"""A square root opens up the shadows, where dim photos keep all their detail."""
+LEAST_CONTRAST = 4
+"""In grey levels. It keeps the noise of a blank view from being blown up."""
 _UPRIGHT_TRIANGLE = np.array([[0.5, 0.02], [0.0, 0.93], [1.0, 0.93]], np.float32) * (TRIANGLE_PX - 1)
 _INVERSE = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
@@ -83,7 +87,7 @@ def normalised(views: list[Array]) -> Array:
     batch = np.empty((len(views), *views[0].shape), np.float32)
     for view, out in zip(views, batch, strict=True):
         mean, spread = cv2.meanStdDev(view)
-        gain = 1 / (float(np.sqrt((spread**2).mean())) + 4)
+        gain = 1 / (float(np.sqrt((spread**2).mean())) + LEAST_CONTRAST)
         out[:] = cv2.transform(view.astype(np.float32), np.hstack([np.eye(3), -mean]) * gain)
     return batch
 
@@ -98,6 +102,4 @@ def with_lean(batch: Array, codes: Array) -> Array:
 
 
 def for_finder(pictures: Array) -> Array:
-    """A square root opens up the shadows, where dim photos keep all their detail."""
-    levels = np.sqrt(np.arange(256, dtype=np.float32) / 255) * 5 - 3.2
-    return cv2.LUT(pictures.reshape(-1, *pictures.shape[-2:]), levels).reshape(pictures.shape)
+    return cv2.LUT(pictures.reshape(-1, *pictures.shape[-2:]), FINDER_LEVELS).reshape(pictures.shape)

@@ -1,10 +1,12 @@
 """`python -m vision.training`: renders the data, trains the four networks and replaces those in vision/weights."""
 
 import argparse
+import math
 import multiprocessing
 import os
 import shutil
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -18,8 +20,10 @@ from vision.training.fonts import usable_fonts
 from vision.training.shards import render_shard
 from vision.training.train import train
 
-_SHARDS, _CALIBRATION_PICTURES = 60, 5000
-_SAMPLES = {"locator": 800_000, "face": 700_000, "finder": 300_000, "triangle": 400_000}
+_SHARDS, _CALIBRATION_PICTURES = 320, 5000
+_SAMPLES = {"locator": 12_000_000, "face": 12_000_000, "finder": 4_000_000, "triangle": 4_000_000}
+_LOADING = {"locator": 7, "face": 3, "finder": 3, "triangle": 2}
+"""Each network's share of the processes that prepare batches."""
 
 
 @cache
@@ -42,6 +46,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--effort", type=float, default=1.0, help="scales the data and the training")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="processes, of one thread each")
+    parser.add_argument("--minutes", type=float, default=math.inf, help="train no network for longer than this")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     try:
@@ -50,9 +55,16 @@ def main() -> None:
         sys.exit(str(error))
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     shards = range(max(round(_SHARDS * args.effort), 1))
-    with multiprocessing.get_context("spawn").Pool(args.jobs, _one_thread) as pool:
-        pool.starmap(_render, [(args.work, args.seed, number, fonts, args.photos) for number in shards], 1)
-        pool.starmap(train, [(name, args.work, int(n * args.effort), args.seed) for name, n in _SAMPLES.items()], 1)
+    with ProcessPoolExecutor(args.jobs, multiprocessing.get_context("spawn"), _one_thread) as pool:
+        for shard in [pool.submit(_render, args.work, args.seed, number, fonts, args.photos) for number in shards]:
+            shard.result()
+        spare = max(args.jobs - 1, 0) / sum(_LOADING.values()) if args.jobs > len(_SAMPLES) else 0
+        runs = [
+            (name, args.work, int(samples * args.effort), args.seed, round(spare * _LOADING[name]), args.minutes * 60)
+            for name, samples in _SAMPLES.items()
+        ]
+        for run in [pool.submit(train, *arguments) for arguments in runs]:
+            run.result()
     for name in _SAMPLES:
         shutil.copy(args.work / f"{name}.onnx", WEIGHTS)
     calibrate(args.seed, _CALIBRATION_PICTURES, fonts, _photos(args.photos))

@@ -12,7 +12,7 @@ from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
 from vision.images import load_image
-from vision.reading import Array, Box
+from vision.reading import Array, Box, Kind
 from vision.render.glyphs import Typeface
 from vision.render.maps import battle_map, draw_grid, write
 from vision.render.textures import any_colour, hsv, noise, pen, to_bytes
@@ -24,6 +24,7 @@ _LETTERS = list("ABCDEFGHKMNOPRSTWabcdefghkmnoprstuwy 0123456789")
 class Photo(NamedTuple):
     image: Array
     dice: list[Box]
+    kinds: list[Kind]
 
 
 def load_photos(folder: Path | None) -> list[list[Photo]]:
@@ -33,7 +34,11 @@ def load_photos(folder: Path | None) -> list[list[Photo]]:
         lines = [json.loads(line) for line in labels.read_text("utf-8").splitlines()]
         sources.append(
             [
-                Photo(load_image(labels.parent / line["image"]), [Box(*die["box"]) for die in line["dice"]])
+                Photo(
+                    load_image(labels.parent / line["image"]),
+                    [Box(*die["box"]) for die in line["dice"]],
+                    [die["kind"] for die in line["dice"]],
+                )
                 for line in lines
                 if line["complete"]
             ]

@@ -75,6 +75,8 @@ def locator_example(rng: Generator, image: Array, label: Array) -> Example:
     size = float((high - low).max()) * np.exp(rng.normal(0, 0.11 * slack))
     centre = (low + high) / 2 + rng.normal(0, 0.06 * slack * size, 2)
     turn, slope, cocked = _told_lean(rng, label["lean"] if is_die else rng.normal(0, 0.35, 2))
+    if label["real"]:
+        turn, slope = rng.uniform(0, 2 * np.pi), None
     axes = geometry.locator_axes(size, turn, rng.random() < 0.5)
     if rng.random() < 0.03:  # at the picture's edge
         image = image[: int(high[1] - rng.uniform(0, 0.25) * size)]
@@ -83,6 +85,7 @@ def locator_example(rng: Generator, image: Array, label: Array) -> Example:
     return _recoloured(rng, geometry.locator_view(image, centre, axes)), {
         "lean": geometry.lean_code(slope),
         "shape": shape_of(KINDS[label["kind"]]) if is_die else NOT_A_DIE,
+        "drawn": float(is_die and not label["real"]),
         "flags": np.array([label["ornate"], cocked or label["covered"]]),
         "top": _heat((label["top"][None] - centre) @ inverse.T),
         "corners": _heat((label["corners"] - centre) @ inverse.T),

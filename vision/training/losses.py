@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from vision.classes import NOT_A_DIE, ORNATE, OUTLINE
+from vision.classes import ORNATE, OUTLINE
 
 Terms = dict[str, Tensor]
 
@@ -38,13 +38,13 @@ def _divergence(logits: Tensor, heat: Tensor) -> Tensor:
 def locator_loss(outputs: tuple[Tensor, ...], wanted: Terms) -> Terms:
     maps, facts = outputs[0], outputs[1].flatten(1)
     shape = wanted["shape"].long()
-    die = shape != NOT_A_DIE
+    die = wanted["drawn"] > 0
     stretch = ((maps[:, 2:] / 4 - wanted["face"][..., None, None]).abs().sum(1) * wanted["top"]).sum((1, 2))
     flags = functional.binary_cross_entropy_with_logits(facts[:, ORNATE:OUTLINE], wanted["flags"], reduction="none")
     return {
         "shape": functional.cross_entropy(facts[:, :ORNATE], shape),
         "top": _mean_over(_divergence(maps[:, 0], wanted["top"]), die),
-        "corners": 0.5 * _mean_over(_divergence(maps[:, 1], wanted["corners"]), shape == 0),
+        "corners": 0.5 * _mean_over(_divergence(maps[:, 1], wanted["corners"]), die & (shape == 0)),
         "face": 3 * _mean_over(stretch, die & (shape != 0)),
         "flags": 0.7 * _mean_over(flags.sum(1), die),
         "outline": 4 * _mean_over((facts[:, OUTLINE:] / 4 + 0.7 - wanted["outline"]).abs().mean(1), die),
@@ -54,12 +54,13 @@ def locator_loss(outputs: tuple[Tensor, ...], wanted: Terms) -> Terms:
 
 def face_loss(outputs: tuple[Tensor, ...], wanted: Terms) -> Terms:
     scores, answer, up = outputs[0][..., 0], wanted["answer"].long(), wanted["up"]
-    turns = torch.arange(scores.shape[2]) / scores.shape[2]
+    turns = torch.arange(scores.shape[2], device=up.device) / scores.shape[2]
     near = (7 * torch.cos(2 * math.pi * (turns - up[:, None]))).softmax(1)
     pooled = scores.logsumexp(2)
     return {
         "face": functional.cross_entropy(pooled, answer),
-        "turn": 0.3 * _mean_over(_divergence(scores[torch.arange(len(answer)), answer], near), up >= 0),
+        "turn": 0.3
+        * _mean_over(_divergence(scores[torch.arange(len(answer), device=up.device), answer], near), up >= 0),
         "hits": (pooled.argmax(1) == answer).float().mean(),
     }
 

@@ -14,9 +14,8 @@ def _layer(
     stride: int = 1,
     size: int | tuple[int, int] = 3,
     padding: int | tuple[int, int] = 1,
-    dilation: int = 1,
 ) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, size, stride, padding, dilation, bias=False)
+    convolution = nn.Conv2d(inputs, outputs, size, stride, padding, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs, momentum=0.03), nn.ReLU(inplace=True))
 
 
@@ -31,7 +30,7 @@ class Finder(nn.Module):
         super().__init__()
         self.fine = nn.Sequential(_layer(3, 16, 2), _layer(16, 32, 2), _layer(32, 32))
         self.coarse = nn.Sequential(
-            _layer(32, 48, 2), _layer(48, 48), _layer(48, 48), _layer(48, 32, size=1, padding=0)
+            _layer(32, 64, 2), _layer(64, 64), _layer(64, 64), _layer(64, 32, size=1, padding=0)
         )
         self.merge = _layer(32, 16)
         self.head = nn.Conv2d(16, 5, 3, padding=1)
@@ -48,13 +47,13 @@ class Locator(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.at16 = nn.Sequential(_layer(5, 16, 2, size=4), _layer(16, 32, 2), _layer(32, 32))
-        self.at8 = nn.Sequential(_layer(32, 64, 2), _layer(64, 64))
-        self.more8 = _layer(64, 64)
-        self.at4 = nn.Sequential(_layer(64, 112, 2), _layer(112, 112))
-        self.whole = _layer(112, 160, size=4, padding=0)
+        self.at8 = nn.Sequential(_layer(32, 80, 2), _layer(80, 80))
+        self.more8 = _layer(80, 80)
+        self.at4 = nn.Sequential(_layer(80, 128, 2), _layer(128, 128))
+        self.whole = _layer(128, 160, size=4, padding=0)
         self.facts_head = nn.Conv2d(160, OUTLINE + OUTLINE_POINTS, 1)
-        self.back4 = _layer(112, 64)
-        self.back8 = nn.Sequential(_layer(64, 64), _layer(64, 32, size=1, padding=0))
+        self.back4 = _layer(128, 80)
+        self.back8 = nn.Sequential(_layer(80, 64), _layer(64, 32, size=1, padding=0))
         self.back16 = _layer(32, 32)
         self.maps_head = nn.Conv2d(32, 5, 3, padding=1)
 
@@ -85,15 +84,15 @@ class FaceReader(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.strokes = nn.Sequential(_Wrapped(3, 16), _Wrapped(16, 32, 2), _Wrapped(32, 48))
-        self.parts = nn.Sequential(_Wrapped(48, 64, 2), _Wrapped(64, 80), _layer(80, 80, size=(1, 5), padding=0))
-        self.whole = nn.Sequential(_Wrapped(80, 160, size=(12, 1)), _layer(160, 160, size=1, padding=0))
+        self.strokes = nn.Sequential(_Wrapped(3, 16), _Wrapped(16, 48, 2), _Wrapped(48, 48))
+        self.parts = nn.Sequential(_Wrapped(48, 80, 2), _Wrapped(80, 96), _layer(96, 112, size=(1, 5), padding=0))
+        self.whole = nn.Sequential(_Wrapped(112, 192, size=(12, 1)), _layer(192, 192, size=1, padding=0))
         # A face's score is its sign's plus its kind's, so that every kind's 7 teaches the same 7.
         signs = [(face.value, face.pips) for face in FACES]
         kinds = [face.kind for face in FACES]
         terms = [*sorted(set(signs)), *sorted(set(kinds)), None]
         sums = [[term in pair for term in terms] for pair in [*zip(signs, kinds, strict=True), (None,)]]
-        self.head = nn.Conv2d(160, len(terms), 1)
+        self.head = nn.Conv2d(192, len(terms), 1)
         self.sums = nn.Buffer(torch.tensor(sums).float().reshape(NO_FACE + 1, -1, 1, 1))
 
     def forward(self, views: Tensor) -> tuple[Tensor, ...]:

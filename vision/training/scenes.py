@@ -29,6 +29,7 @@ CLOSE_UP = np.dtype(
         ("pips", "?"),
         ("ornate", "?"),
         ("covered", "?"),
+        ("real", "?"),
         ("lean", "f4", 2),
         ("top", "f4", 2),
         ("face", "f4", (2, 2)),
@@ -133,7 +134,7 @@ class Studio:
         die.sprite.paste(image, *at)
         covered = self._cover(image, outline, die.top + at, die.face, width)
         extremes = outline[(outline @ compass(OUTLINE_POINTS).T).argmax(0)]
-        facts = KINDS.index(look.kind), value, look.pips, look.ornate, covered, view.lean
+        facts = KINDS.index(look.kind), value, look.pips, look.ornate, covered, False, view.lean
         label = np.array((*facts, die.top + at, die.face, die.corners + at, extremes), CLOSE_UP)
         return photograph(rng, image, width), label
 
@@ -180,6 +181,18 @@ class Studio:
         label = np.zeros((), CLOSE_UP)
         label["kind"], label["outline"], label["top"], label["face"] = NO_DIE, outline, middle, np.eye(2) * width / 3
         return photograph(rng, image, width), label
+
+    def real_close_up(self) -> tuple[Array, Array]:
+        """A photographed die, of which only the kind is known. Without these, whatever looks real would be no die."""
+        rng = self.rng
+        photo: Photo = self._pick([photo for photos in self.photos for photo in photos if photo.dice])
+        number, width = rng.integers(len(photo.dice)), rng.uniform(36, 88)
+        box, side = photo.dice[number], int(width * _FRAME)
+        cut = cv2.getRectSubPix(photo.image, (int(box.size * _FRAME),) * 2, box.centre)
+        label = np.zeros((), CLOSE_UP)
+        label["kind"], label["real"], label["face"] = KINDS.index(photo.kinds[number]), True, np.eye(2)
+        label["outline"] = compass(OUTLINE_POINTS) * (box.w, box.h) / box.size * width / 2 + side / 2
+        return photograph(rng, cv2.resize(cut, (side, side), interpolation=cv2.INTER_AREA), width), label
 
     def _real_table(self, side: int, die_px: float) -> tuple[Array, list[Box]]:
         photo: Photo = self._pick(self._pick([photos for photos in self.photos if photos[0].dice]))

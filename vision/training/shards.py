@@ -9,7 +9,7 @@ from vision.reading import Array
 from vision.training.backdrops import Photo
 from vision.training.scenes import Studio
 
-_CLOSE_UPS, _DECOYS, _TABLES = 2000, 600, 600
+_CLOSE_UPS, _REAL_CLOSE_UPS, _DECOYS, _TABLES = 2000, 80, 700, 900
 
 
 def _save(stem: Path, samples: list[tuple[Array, Array]]) -> None:
@@ -24,6 +24,8 @@ def render_shard(folder: Path, seed: int, number: int, fonts: Sequence[str], pho
         return
     studio = Studio(np.random.default_rng([seed, number]), fonts, photos)
     close_ups = [studio.close_up() for _ in range(_CLOSE_UPS)] + [studio.decoy() for _ in range(_DECOYS)]
+    if any(source[0].dice for source in photos):
+        close_ups += [studio.real_close_up() for _ in range(_REAL_CLOSE_UPS)]
     _save(folder / f"close-ups-{number:03}", close_ups)
     _save(folder / f"tables-{number:03}", [studio.table() for _ in range(_TABLES)])
 
