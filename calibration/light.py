@@ -16,6 +16,7 @@ WHITES = (255, 215, 180, 150, 125, 100)
 START_S = 1.5
 """Long enough for whatever was on show before to have left a late camera's picture."""
 CLIPPED_LEVEL, CLIPPED_SHARE = 250, 0.01
+LEAST_LIT_SHARE = 0.02
 UNSEEN = "the camera sees no projection: point both at the same table, uncover the lenses, and dim the room"
 
 
@@ -32,8 +33,8 @@ def find_lighting(shooter: Shooter) -> Lighting:
     rig = shooter.rig
     exposure = _fix_exposure(shooter)
     dark, lit = _flash(shooter)
-    projection = lit.peak.astype(int) - dark.peak > 10
-    if projection.mean() < 0.02:
+    projection = _brightened(dark, lit)
+    if projection.mean() < LEAST_LIT_SHARE:
         raise CalibrationError(UNSEEN)
 
     def measured(white: int, shot: Shot) -> Lighting:
@@ -55,12 +56,16 @@ def find_lighting(shooter: Shooter) -> Lighting:
     return best
 
 
+def _brightened(dark: Shot, lit: Shot) -> Array:
+    return np.asarray(lit.peak.astype(int) - dark.peak > 10)
+
+
 def _flash(shooter: Shooter) -> tuple[Shot, Shot]:
     """The table unlit, and lit again."""
     shooter.look()
     dark = shooter.shoot(_even(shooter, 0))
     lit = dark and shooter.shoot(_even(shooter, WHITES[0]))
-    if dark and lit and lit.peak.mean() < dark.peak.mean():  # a very late camera was still a picture behind
+    if dark and lit and _brightened(dark, lit).mean() < LEAST_LIT_SHARE:  # a very late camera is a picture behind
         dark, lit = lit, shooter.shoot(_even(shooter, WHITES[0]))
     if dark is None or lit is None:
         raise CalibrationError(UNSEEN)

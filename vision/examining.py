@@ -17,7 +17,8 @@ class Examiner:
 
     def examine(self, dice: list[Evidence]) -> list[Evidence]:
         """Adds to each one's evidence, in batches, and gives those that may be dice."""
-        unclear, clear = dice, []
+        unclear = dice
+        clear: list[Evidence] = []
         for total, least, enough in _ROUNDS:
             with self._stopwatch.timing("locating"):
                 wanted = [(die, glance) for die in unclear for glance in die.glances(total)]

@@ -125,7 +125,7 @@ class Motion:
     def changed_all_over(self) -> bool:
         rows, columns = (side // 6 for side in self.changed.shape)
         tiles = self.changed[: 6 * rows, : 6 * columns].reshape(6, rows, 6, columns)
-        return bool(tiles.any(axis=3).any(axis=1).mean() > 0.4)
+        return bool(np.mean(tiles.any(axis=(1, 3))) > 0.4)
 
     def _levelled(self, picture: Array) -> Array:
         """Undoes a flicker or a change of exposure."""
