@@ -16,8 +16,8 @@ from vision.reading import Array, Box, Kind
 from vision.render.glyphs import Typeface
 from vision.render.maps import battle_map, draw_grid, write
 from vision.render.textures import any_colour, hsv, noise, pen, to_bytes
+from vision.training.patterns import SIDE, pattern
 
-SIDE = 448
 _LETTERS = list("ABCDEFGHKMNOPRSTWabcdefghkmnoprstuwy 0123456789")
 
 
@@ -64,19 +64,19 @@ def _material(rng: Generator) -> Array:
     pick, size = rng.random(), (SIDE, SIDE)
     colour = any_colour(rng)
     if pick < 0.3:
-        pattern = noise(rng, size, rng.uniform(0.5, 8), 1.0) * rng.uniform(0, 0.05)
+        grain = noise(rng, size, rng.uniform(0.5, 8), 1.0) * rng.uniform(0, 0.05)
     elif pick < 0.55:
         colour = hsv(rng.normal(0.08, 0.02), rng.uniform(0.15, 0.75), rng.uniform(0.3, 0.9))
-        pattern = noise(rng, size, rng.uniform(0.6, 3), 1.0, rng.uniform(5, 30)) * rng.uniform(0.04, 0.2)
+        grain = noise(rng, size, rng.uniform(0.6, 3), 1.0, rng.uniform(5, 30)) * rng.uniform(0.04, 0.2)
     elif pick < 0.7:
         y, x = np.indices(size, np.float32) * np.float32(np.exp(rng.uniform(-2.3, 0.3)))
         weave = np.sin(x + noise(rng, size, 6) * 0.5) * (np.sin(y) if rng.random() < 0.6 else 1)
-        pattern = np.clip((weave - rng.uniform(0, 0.7)) * rng.uniform(1, 6), -1, 1) * rng.uniform(-0.5, 0.5)
+        grain = np.clip((weave - rng.uniform(0, 0.7)) * rng.uniform(1, 6), -1, 1) * rng.uniform(-0.5, 0.5)
     else:
-        pattern = noise(rng, size, rng.uniform(0.5, 4), rng.choice([0.0, 1.0, 2.0])) * rng.uniform(0.05, 0.35)
+        grain = noise(rng, size, rng.uniform(0.5, 4), rng.choice([0.0, 1.0, 2.0])) * rng.uniform(0.05, 0.35)
     tint = colour if rng.random() < 0.6 else any_colour(rng)
     return to_bytes(
-        cv2.merge([pattern * (255 * t) + 255 * c for c, t in zip(colour.tolist(), tint.tolist(), strict=True)])
+        cv2.merge([grain * (255 * t) + 255 * c for c, t in zip(colour.tolist(), tint.tolist(), strict=True)])
     )
 
 
@@ -153,11 +153,13 @@ def _whole(colour: Array) -> tuple[int, ...]:
 def backdrop(rng: Generator, photos: list[list[Photo]], fonts: Sequence[str], busy: bool = False) -> Array:
     """A square of table, at a scale where a die is about 70 pixels wide."""
     pick = rng.random()
-    if photos and pick < (0.38 if busy else 0.27):
+    if photos and pick < (0.33 if busy else 0.27):
         return _from_photo(rng, photos[rng.integers(len(photos))])
-    if pick > (0.8 if busy else 0.95):
+    if pick > (0.85 if busy else 0.96):
         image, busy = _printed_page(rng, fonts), False
-    elif pick > (0.75 if busy else 0.86):
+    elif pick > (0.62 if busy else 0.91):
+        image, busy = pattern(rng), False
+    elif pick > (0.58 if busy else 0.83):
         image = battle_map(int(rng.integers(2**31)), SIDE, SIDE, rng.uniform(2, 4))
     else:
         image = _material(rng)

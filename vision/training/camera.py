@@ -39,7 +39,28 @@ def _tones(rng: Generator, image: Array) -> Array:
     return cv2.LUT(image, to_bytes(255 * (veil + (1 - veil) * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.2)))))
 
 
-def photograph(rng: Generator, image: Array, die_px: float) -> Array:
+def _compressed(rng: Generator, image: Array) -> Array:
+    packed = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))])[1]
+    return np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
+
+
+def _sharpened(rng: Generator, image: Array) -> Array:
+    amount = rng.uniform(0.3, 1.4)
+    return cv2.addWeighted(image, 1 + amount, cv2.GaussianBlur(image, (0, 0), rng.uniform(0.8, 2)), -amount, 0)
+
+
+def _blown_up(rng: Generator, image: Array, die_px: float) -> Array:
+    """A small picture, with a small picture's faults, made large again."""
+    size, native = image.shape[1::-1], rng.uniform(17, 40)
+    fewer = [round(side * min(native * rng.uniform(0.85, 1.2) / die_px, 1)) for side in size]
+    small = cv2.resize(image, fewer, interpolation=cv2.INTER_AREA if rng.random() < 0.7 else cv2.INTER_LINEAR)
+    for spoil in (_sharpened, _compressed):
+        small = spoil(rng, small) if rng.random() < 0.5 else small
+    return cv2.resize(small, size, interpolation=int(rng.integers(3)))
+
+
+def photograph(rng: Generator, image: Array, die_px: float, coarse: float = 0.12) -> Array:
+    """`coarse` is the chance that it was taken with too few pixels."""
     if rng.random() < 0.2:
         image = _uneven_light(rng, image)
     image = _tones(rng, image)
@@ -51,19 +72,13 @@ def photograph(rng: Generator, image: Array, die_px: float) -> Array:
         dx, dy = np.clip(np.rint(rng.normal(0, die_px * 0.02, 2)), -4, 4).astype(int).tolist()
         cv2.line(streak, (4 - dx, 4 - dy), (4 + dx, 4 + dy), [1])
         image = cv2.filter2D(image, -1, streak / streak.sum())
-    if rng.random() < 0.12:  # a small picture, blown up
-        size = image.shape[1::-1]
-        small = [round(side * min(rng.uniform(22, 44) / die_px, 1)) for side in size]
-        image = cv2.resize(
-            cv2.resize(image, small, interpolation=cv2.INTER_AREA), size, interpolation=int(rng.integers(3))
-        )
+    if rng.random() < coarse:
+        image = _blown_up(rng, image, die_px)
     x, y = rng.integers(0, 512 - max(image.shape), 2)
     grain = _grain()[y : y + image.shape[0], x : x + image.shape[1]]
     image = cv2.addWeighted(image, 1, grain, 0.5 + 7 * rng.random() ** 3, 0, dtype=cv2.CV_8U)
     if rng.random() < 0.35:
-        amount = rng.uniform(0.3, 1.4)
-        image = cv2.addWeighted(image, 1 + amount, cv2.GaussianBlur(image, (0, 0), rng.uniform(0.8, 2)), -amount, 0)
+        image = _sharpened(rng, image)
     if rng.random() < 0.65:
-        packed = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))])[1]
-        image = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
+        image = _compressed(rng, image)
     return image

@@ -17,8 +17,9 @@ from vision.render.looks import Look, random_look
 from vision.render.props import draw_mini, draw_oddment, draw_token
 from vision.render.sprite import Sprite, hull
 from vision.render.surface import random_lighting
-from vision.training.backdrops import SIDE, Photo, backdrop
+from vision.training.backdrops import Photo, backdrop
 from vision.training.camera import photograph
+from vision.training.patterns import SIDE
 
 TABLE_PX, MOST_DICE = 96, 12
 NO_DIE = -1
@@ -38,7 +39,7 @@ CLOSE_UP = np.dtype(
     ]
 )
 TABLE = np.dtype([("count", "i1"), ("boxes", "f4", (MOST_DICE, 4))])
-_KIND_SHARES = (0.17, 0.29, 0.17, 0.17, 0.04, 0.11, 0.05)
+_KIND_SHARES = (0.16, 0.33, 0.16, 0.16, 0.04, 0.10, 0.05)
 _EXTENT = {"d4": 1.6, "d6": 1.62, "d8": 1.78}
 """A die's usual width over its circumradius."""
 _FRAME = 1.6
@@ -99,7 +100,7 @@ class Studio:
         x, y = _direction(rng) * np.tan(np.radians(43 * rng.random() ** 0.85))
         squash = (
             np.exp(rng.uniform(0.15, 0.65) * rng.choice([-1, 1]))
-            if rng.random() < (0.33 if look.pips else 0.03)
+            if rng.random() < (0.4 if look.pips else 0.03)
             else 1.0
         )
         view = View(width / _EXTENT.get(look.kind, 1.9), (x, y), rng.random() < 0.45, squash=squash)
@@ -124,8 +125,8 @@ class Studio:
         look, value, view, die = self._any_die(width or 36 + 52 * rng.random(), look, value)
         self._dice.append(die.sprite)
         width = die.sprite.width
-        image = self._surface(int(width * _FRAME))
-        if rng.random() < 0.07:  # a die of the table's own colour
+        image = self._surface(int(width * _FRAME), busy=rng.random() < 0.2)
+        if rng.random() < 0.12:  # a die of the table's own colour
             image = _tinted(image, look.body * 255 * rng.uniform(0.75, 1.05))
         at = np.rint(len(image) / 2 - (die.sprite.outline.min(0) + die.sprite.outline.max(0)) / 2)
         outline = die.sprite.outline + at
@@ -136,7 +137,7 @@ class Studio:
         extremes = outline[(outline @ compass(OUTLINE_POINTS).T).argmax(0)]
         facts = KINDS.index(look.kind), value, look.pips, look.ornate, covered, False, view.lean
         label = np.array((*facts, die.top + at, die.face, die.corners + at, extremes), CLOSE_UP)
-        return photograph(rng, image, width), label
+        return photograph(rng, image, width, 0.4 if look.pips else 0.08), label
 
     def _cover(self, image: Array, outline: Array, top: Array, face: Array, width: float) -> bool:
         """Sometimes put a mini or a glare in the way. True if it hides enough of the top face to matter."""
