@@ -1,5 +1,6 @@
 """Proposes boxes that may hold dice, from a small copy of the picture."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
@@ -27,7 +28,7 @@ class Candidate(NamedTuple):
 def shrunk(image: Array, scale: float) -> Array:
     """Halving is many times quicker than averaging by an odd ratio."""
     width, height = max(round(image.shape[1] * scale), 1), max(round(image.shape[0] * scale), 1)
-    while image.shape[1] > 4 * width and image.shape[0] > 4 * height:
+    while image.shape[1] > 6 * width and image.shape[0] > 6 * height:
         image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     if scale > 0.75:
         return cv2.resize(image, (width, height))
@@ -35,8 +36,7 @@ def shrunk(image: Array, scale: float) -> Array:
 
 
 def _same_place(a: Box, b: Box) -> bool:
-    apart = np.hypot(a.centre[0] - b.centre[0], a.centre[1] - b.centre[1])
-    return bool(apart < 0.4 * max(a.size, b.size))
+    return math.dist(a.centre, b.centre) < 0.4 * max(a.size, b.size)
 
 
 def one_for_each_place(best_first: Iterable[_Thing], box_of: Callable[[_Thing], Box]) -> list[_Thing]:

@@ -45,43 +45,50 @@ class Pose:
     corners: Array
 
 
-def _take_peak(heat: Array, reach: int) -> tuple[Array, float]:
-    """The middle and mass of the highest peak, which is then wiped from `heat`."""
-    row, column = divmod(int(heat.argmax()), LOCATOR_CELLS)
-    top, left = max(row - reach, 0), max(column - reach, 0)
-    window = heat[top : row + reach + 1, left : column + reach + 1]
-    mass = float(window.sum()) + 1e-12
-    x = left + window.sum(0) @ np.arange(window.shape[1]) / mass
-    y = top + window.sum(1) @ np.arange(window.shape[0]) / mass
-    window[:] = 0
-    return np.array([x, y]), mass
+def _take_peaks(heat: Array, reach: int) -> tuple[Array, Array]:
+    """The middle and mass of each map's highest peak, which is then wiped from `heat`."""
+    cells = np.arange(LOCATOR_CELLS)
+    rows, columns = (
+        np.abs(cells - at[:, None]) <= reach for at in np.divmod(heat.reshape(len(heat), -1).argmax(1), LOCATOR_CELLS)
+    )
+    peaks = heat * (rows[:, :, None] & columns[:, None])
+    heat -= peaks
+    masses = peaks.sum((1, 2)) + 1e-12
+    return np.column_stack([peaks.sum(1) @ cells, peaks.sum(2) @ cells]) / masses[:, None], masses
 
 
 def _outline_corners(reaches: Array) -> Array:
-    """Where each line that touches the outline meets the next."""
+    """Where each line that touches an outline meets the next."""
     ways = geometry.compass(OUTLINE_POINTS)
     step = 2 * np.pi / OUTLINE_POINTS
-    along = (np.roll(reaches, -1) - reaches * np.cos(step)) / np.sin(step)
-    return np.asarray(ways * reaches[:, None] + ways[:, ::-1] * (-1, 1) * along[:, None])
+    along = (np.roll(reaches, -1, 1) - reaches * np.cos(step)) / np.sin(step)
+    return np.asarray(ways * reaches[..., None] + ways[:, ::-1] * (-1, 1) * along[..., None])
 
 
-def _pose(image: Array, centre: Array, axes: Array, maps: Array, facts: Array) -> Pose:
-    def in_image(cell: Array) -> Array:
-        return np.asarray(centre + axes @ ((cell + 0.5) * 2 / LOCATOR_CELLS - 1))
+def _poses(images: Sequence[Array], centres: Array, axes: Array, maps: Array, facts: Array) -> list[Pose]:
+    """All at once: one by one, this took half as long as the network."""
 
-    top_heat, corner_heat = softmax(maps[:2].reshape(2, -1)).reshape(2, LOCATOR_CELLS, LOCATOR_CELLS)
-    tops: list[Top] = []
-    while len(tops) < 2 and (not tops or top_heat.sum() > _LEAST_RIVAL_MASS):
-        cell, mass = _take_peak(top_heat, 1)
-        column, row = np.rint(cell).astype(int)
-        a, b, c = maps[2:, row, column] / 4
-        stretch = np.array([[max(a, 0.1), b], [b, max(c, 0.1)]])
-        tops.append(Top(in_image(cell), geometry.unturned(axes @ stretch), mass))
-    corners = np.array([in_image(_take_peak(corner_heat, 2)[0]) for _ in range(3)])
-    outline = _outline_corners(np.clip(facts[OUTLINE:] / 4 + 0.7, 0.3, 1.2)) @ axes.T + centre
-    box = Box(*outline.min(0).tolist(), *np.ptp(outline, axis=0).tolist())
-    ornate, unsound = sigmoid(facts[[ORNATE, UNSOUND]]).tolist()
-    return Pose(image, box, softmax(facts[:ORNATE]), ornate, unsound, tops, corners)
+    def in_image(points: Array) -> Array:
+        return np.asarray(points @ axes.transpose(0, 2, 1) + centres[:, None])
+
+    count = len(images)
+    heat = softmax(maps[:, :2].reshape(count, 2, -1)).reshape(maps[:, :2].shape)
+    first, first_mass = _take_peaks(heat[:, 0], 1)
+    rival, rival_mass = _take_peaks(heat[:, 0], 1)
+    cells = np.stack([first, rival, *(_take_peaks(heat[:, 1], 2)[0] for _ in range(3))], 1)
+    points = in_image((cells + 0.5) * 2 / LOCATOR_CELLS - 1)
+    columns, rows = np.rint(cells[:, :2]).astype(int).transpose(2, 0, 1)
+    a, b, c = maps[np.arange(count)[:, None], 2:, rows, columns].transpose(2, 0, 1) / 4
+    faces = axes[:, None] @ np.stack([np.maximum(a, 0.1), b, b, np.maximum(c, 0.1)], 2).reshape(count, 2, 2, 2)
+    outlines = in_image(_outline_corners(np.clip(facts[:, OUTLINE:] / 4 + 0.7, 0.3, 1.2)))
+    boxes = np.hstack([outlines.min(1), np.ptp(outlines, axis=1)]).tolist()
+    shapes, flags = softmax(facts[:, :ORNATE]), sigmoid(facts[:, [ORNATE, UNSOUND]]).tolist()
+    poses = []
+    for n, (image, (ornate, unsound)) in enumerate(zip(images, flags, strict=True)):
+        masses = [first_mass[n], rival_mass[n]][: 1 + int(1 - first_mass[n] > _LEAST_RIVAL_MASS)]
+        tops = [Top(points[n, k], geometry.unturned(faces[n, k]), float(mass)) for k, mass in enumerate(masses)]
+        poses.append(Pose(image, Box(*boxes[n]), shapes[n], ornate, unsound, tops, points[n, 2:]))
+    return poses
 
 
 class Locator:
@@ -100,4 +107,5 @@ class Locator:
             codes.append(geometry.lean_code(None if lean is None else float(np.hypot(*lean))))
         views = geometry.normalised([geometry.locator_view(*place) for place in placed])
         maps, facts = self._net(geometry.with_lean(views, np.array(codes)))
-        return [_pose(*place, m, f.ravel()) for place, m, f in zip(placed, maps, facts, strict=True)]
+        images, centres, all_axes = zip(*placed, strict=True)
+        return _poses(images, np.array(centres), np.array(all_axes), maps, facts[..., 0, 0])
