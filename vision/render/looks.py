@@ -83,7 +83,7 @@ def random_look(
         body = hsv(rng.normal(0.1, 0.03), rng.uniform(0, 0.7), rng.uniform(0.4, 0.95))
     if ornate and rng.random() < 0.35:  # raised bone on a dark ground
         body = any_colour(rng) * 0.2
-    ink = _ink_for(rng, body, 0.52 if plain or ornate else 0.5 - 0.3 * rng.random() ** 2)
+    ink = _ink_for(rng, body, 0.52 if plain or ornate else 0.5 - 0.3 * rng.random() ** (1 if kind == "d4" else 2))
     vein = any_colour(rng) if rng.random() < 0.65 else np.clip(body * rng.uniform(0.3, 1.6) + 0.1, 0, 1)
     if material == "marble" and np.abs(vein - ink).max() < 0.3:
         vein = (vein + body) / 2

@@ -39,7 +39,7 @@ CLOSE_UP = np.dtype(
     ]
 )
 TABLE = np.dtype([("count", "i1"), ("boxes", "f4", (MOST_DICE, 4))])
-_KIND_SHARES = (0.16, 0.33, 0.16, 0.16, 0.04, 0.10, 0.05)
+_KIND_SHARES = (0.26, 0.28, 0.14, 0.14, 0.04, 0.10, 0.04)
 _EXTENT = {"d4": 1.6, "d6": 1.62, "d8": 1.78}
 """A die's usual width over its circumradius."""
 _FRAME = 1.6
