@@ -20,6 +20,7 @@ from vision.render.surface import random_lighting
 from vision.training.backdrops import Photo, backdrop
 from vision.training.camera import photograph
 from vision.training.patterns import SIDE
+from vision.training.projection import any_places, projected_on
 
 TABLE_PX, MOST_DICE = 96, 12
 NO_DIE = -1
@@ -134,6 +135,9 @@ class Studio:
             self._beside(image, outline, self._neighbour(width), width * rng.uniform(-0.2, 0.15))
         die.sprite.paste(image, *at)
         covered = self._cover(image, outline, die.top + at, die.face, width)
+        if rng.random() < 0.06:  # its own marks, or a neighbour's
+            x, y = (len(image) - width) / 2 + _direction(rng) * width * rng.choice([0, rng.uniform(0.9, 1.6)])
+            image = projected_on(rng, image, [Box(x, y, width, width)], self.fonts)
         extremes = outline[(outline @ compass(OUTLINE_POINTS).T).argmax(0)]
         facts = KINDS.index(look.kind), value, look.pips, look.ornate, covered, False, view.lean
         label = np.array((*facts, die.top + at, die.face, die.corners + at, extremes), CLOSE_UP)
@@ -159,7 +163,10 @@ class Studio:
     def _lookalike(self) -> Array:
         """A piece of bare table that the shipped finder mistakes for a die, or failing that any piece."""
         if not self._lookalikes:
-            image = self._surface(SIDE, busy=True, fresh=1)
+            marked = self.rng.random() < 0.12
+            image = self._surface(SIDE, busy=not marked, fresh=1)
+            if marked:
+                image = projected_on(self.rng, image, any_places(self.rng, 6, SIDE, 60), self.fonts)
             for box, _ in self._finder.find(image, self.rng.uniform(35, 90))[:6]:
                 self._lookalikes.append(cv2.getRectSubPix(image, (int(box.size * _FRAME),) * 2, box.centre))
             self._lookalikes.append(self._surface(120, busy=True, fresh=0))
@@ -233,6 +240,9 @@ class Studio:
                         image = _tinted(image, np.median(solid, axis=0)) if len(solid) else image
                     box = piece.paste(image, *at)
                     boxes += [box] * is_die
+        if rng.random() < 0.3:
+            ringed = [box for box in boxes if rng.random() < 0.7][:3] + any_places(rng, rng.integers(2), side, die_px)
+            image = projected_on(rng, image, ringed, self.fonts)
         label = np.zeros((), TABLE)
         label["count"] = min(len(boxes), MOST_DICE)
         label["boxes"][: len(boxes)] = np.reshape(boxes[:MOST_DICE], (-1, 4)) / 2
