@@ -8,7 +8,7 @@ import cv2
 
 from kiosk.table import looks
 from kiosk.table.dice import CARRY_S, MOST_LOOKS, Die, Followed, Presence, carried_to, gap, pair_up, same_face
-from kiosk.table.motion import Motion, Trail, coarse, differs, label
+from kiosk.table.motion import Motion, Trail, coarse, differs, grow, label
 from kiosk.table.surface import Surface
 from vision.reading import Array, Box, Reading
 
@@ -20,6 +20,7 @@ FORGET_S = 300.0
 DARK_LIMIT_S = 3.0
 HANDLED_S = 3.0
 PROVISIONAL_S = 2.0
+MOST_PROBES = 2
 MAX_DICE = 400
 
 
@@ -58,9 +59,13 @@ class Register:
                     placed.append(pairs[index])
             elif self._is_new(reading, expected) and (reading.sure or not self._is_ink(image, reading.box)):
                 placed.append(self._arrive(image, reading))
-        for followed in expected:
-            if followed not in pairs.values():
+        for followed in known:
+            if followed in pairs.values():
+                continue
+            if followed in expected:
                 self._not_found(followed, image)
+            elif followed.die.presence == "covered" and looks.unchanged(followed.body, looks.body(image, followed.box)):
+                followed.die, followed.checked_at = replace(followed.die, presence="seen"), self.motion.now
         if placed:
             boxes, coloured = [each.box for each in self.in_sight()], self.motion.coloured
             rare = looks.rarity(self.motion.picture)
@@ -70,13 +75,32 @@ class Register:
 
     def probe_glare(self, image: Array, box: Box) -> None:
         """Something changed here, but no die was found. If glare may have washed one out, tries it in the dark."""
-        blank = Reading(box, "d6", None, 0.0, False, box.centre)
-        if self.motion.light is None or not looks.glares(looks.top_face(image, blank)):
+        if self.motion.light is not None and self.at_rest(box) and looks.glares(looks.top_face(image, _blank(box))):
+            self._probe(image, box, dark=True)
+
+    def probe_colour(self, image: Array, changed: Array, die_px: float) -> None:
+        """If a die that a hand took may have been put down under a ring or a label, tries that spot in white light."""
+        motion, width = self.motion, max(round(die_px / self.motion.cell), 1)
+        if not any(each.die.presence == "gone" or each.trail for each in self.followed):
             return
-        if self.at_rest(box) and self._is_new(blank, []):
-            followed = self._arrive(image, blank)
-            followed.die = replace(followed.die, provisional=True, dark=True)
-            followed.looks, followed.dark_until = MOST_LOOKS, math.inf
+        unexplained = changed & grow(motion.coloured, width // 4)
+        for each in self.followed:
+            if each.die.presence != "lifted":
+                unexplained[motion.cells(each.box, 1.2)] = False
+        shares = cv2.blur(unexplained.astype("f"), (width, width))
+        for _ in range(MOST_PROBES):
+            _, share, _, (column, row) = cv2.minMaxLoc(shares)
+            box = Box((column + 0.5) * motion.cell - die_px / 2, (row + 0.5) * motion.cell - die_px / 2, die_px, die_px)
+            if share < 0.3:
+                return
+            self._probe(image, box, dark=False)
+            shares[motion.cells(box, 2.0)] = 0
+
+    def _probe(self, image: Array, box: Box, dark: bool) -> None:
+        if self._is_new(_blank(box), []):
+            followed = self._arrive(image, _blank(box))
+            followed.die = replace(followed.die, provisional=True, dark=dark)
+            followed.looks, followed.dark_until, followed.tried_dark = MOST_LOOKS, math.inf, True
 
     def review(self) -> None:
         """Decides, for every frame, what became of the dice that are out of sight."""
@@ -88,7 +112,7 @@ class Register:
                 self._manage_glare(followed)
                 if die.provisional and now - followed.arrived_at > PROVISIONAL_S:
                     followed.die = replace(followed.die, provisional=False)
-                    if die.dark:  # there was nothing in the glare
+                    if die.dark or not die.reading.confidence:  # the other light showed nothing
                         self.followed.remove(followed)
             elif die.provisional:
                 self.followed.remove(followed)
@@ -199,7 +223,7 @@ class Register:
         if looks.unchanged(followed.body, looks.body(image, followed.box)):
             if followed.wants_another_look:
                 followed.add_frame(None)
-        elif not touched and self._is_tinted(followed.box):  # it is only badly lit
+        elif not touched and (self._is_tinted(followed.box) or not die.provisional):  # it is only badly lit
             followed.looks += 1
         else:
             # The last motion over it may have outlasted the moment at which it was put down elsewhere.
@@ -208,7 +232,9 @@ class Register:
             followed.die = replace(die, presence=presence, left_at=float(left_at), dark=False)
 
     def _is_bare(self, followed: Followed) -> bool:
-        replaced = any(each is not followed and gap(each.box, followed.box) < 0.5 for each in self.in_sight())
+        """Another die in its place counts, and so does glare; a guess made in coloured light does not."""
+        others = (each for each in self.in_sight() if each.die.dark or not each.die.provisional)
+        replaced = any(each is not followed and gap(each.box, followed.box) < 0.5 for each in others)
         return replaced or self.surface.is_bare(followed.box, followed.around)
 
     def _merge(self, missing: Followed, moved: Followed) -> None:
@@ -226,6 +252,10 @@ class Register:
             followed.tried_dark = True
             if self.motion.light is not None and looks.glares(followed.top_face):
                 followed.die, followed.dark_until = replace(die, dark=True), self.motion.now + DARK_LIMIT_S
+
+
+def _blank(box: Box) -> Reading:
+    return Reading(box, "d6", None, 0.0, False, box.centre)
 
 
 def _with_closeup(die: Die, image: Array) -> Die:

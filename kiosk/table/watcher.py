@@ -196,7 +196,8 @@ class Watcher:
             reading
             for region in regions
             for reading in self._reader.read(image, die_px, self._viewpoint, region)
-            if register.at_rest(reading.box) and not register.in_lane(reading.box)
+            if (register.at_rest(reading.box) and not register.in_lane(reading.box))
+            or any(gap(each.box, reading.box) < 0.15 for each in again)  # its new box may just reach into the motion
         ]
         readings = [
             one for i, one in enumerate(readings) if all(gap(one.box, other.box) > 0.3 for other in readings[:i])
@@ -208,6 +209,8 @@ class Watcher:
                 register.probe_glare(
                     image, Box(region.centre[0] - die_px / 2, region.centre[1] - die_px / 2, die_px, die_px)
                 )
+        if die_px:
+            register.probe_colour(image, due, die_px)
         motion.accept(due)
 
     def _regions(self, register: Register, due: Array, again: list[Followed], die_px: float | None) -> list[Box | None]:

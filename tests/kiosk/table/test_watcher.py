@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from kiosk.app import intents
+from kiosk.sim.world import Piece
 from vision.reader import Reader
 
 PALE = 1
@@ -90,6 +91,31 @@ def test_a_glaring_die_is_read_again_in_the_dark(table, in_the_glare):
     assert (scene.proposed, scene.mark(die).doubt, scene.mark(die).dark) == ([5], None, True)
     scene.lift(die)
     assert scene.proposed == []
+
+
+def test_a_counter_put_down_under_its_own_glow_is_not_a_lifted_one(table):
+    def only_in_white(reading):
+        return reading if any(mark.box and mark.box.overlap(reading.box) > 0.3 for mark in scene.view.marks) else None
+
+    scene = table(lift="ends-turn", reader=(reader := Recording()))
+    first, _ = scene.put("d8", 2, -150, settle=False), scene.put("d8", 5, 100, look=13)
+    scene.next()
+    reader.change = only_in_white
+    scene.carry([first], (-150, -30))
+    scene.wait(2)
+    assert (scene.view.track.now, scene.mark(first).role) == ("2", "acting")
+
+
+def test_a_counter_that_looks_as_before_is_there_even_if_the_reader_misses_it(table):
+    scene = table(lift="ends-turn", reader=(reader := Recording()))
+    first, _ = scene.put("d8", 2, -150, settle=False), scene.put("d8", 5, 100, look=13)
+    scene.next()
+    reader.change = lambda reading: None
+    mini = scene.world.put(Piece(7), first.at)
+    scene.wait(3)
+    assert scene.mark(first).covered
+    scene.lift(mini)
+    assert (scene.view.track.now, scene.mark(first).covered) == ("2", False)
 
 
 def test_a_bumped_camera_loses_no_counter_and_is_realigned_between_rounds(table):
