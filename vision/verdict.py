@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 
 from vision.classes import ANSWERS
-from vision.confidence import ORNATE, UNSOUND, answer_chance, die_chance
+from vision.confidence import ORNATE, answer_chance, die_chance
 from vision.evidence import Evidence
+from vision.flaws import is_flawed
 from vision.matching import Matcher
 from vision.reading import SURE, Array, Box, Reading
 
@@ -18,11 +19,6 @@ def _body_colour(image: Array, box: Box) -> tuple[int, int, int]:
     middle = cv2.getRectSubPix(image, (max(int(box.w / 2), 1), max(int(box.h / 2), 1)), box.centre)
     blue, green, red = np.median(middle[::2, ::2].reshape(-1, 3), axis=0)
     return int(blue), int(green), int(red)
-
-
-def _top_is_cut_off(die: Evidence) -> bool:
-    top, size = die.best_pose.tops[0], np.array(die.close_up.image.shape[1::-1])
-    return bool(np.minimum(top.centre, size - top.centre).min() < 0.2 * die.box.size)
 
 
 def verdict(die: Evidence, matcher: Matcher | None) -> Reading | None:
@@ -39,7 +35,7 @@ def verdict(die: Evidence, matcher: Matcher | None) -> Reading | None:
         return None
     kind, value = ANSWERS[int(chances.argmax())]
     legible = chances.max() > _LEGIBLE
-    if not legible or die.unsound > UNSOUND or _top_is_cut_off(die):
+    if not legible or is_flawed(die):
         confidence = min(confidence, _DOUBTFUL)
     return Reading(
         die.close_up.box_in_picture(die.box),

@@ -149,8 +149,8 @@ class Studio:
         if pick > 0.11:
             return False
         before = image.copy()
-        if pick < 0.095:
-            self._beside(image, outline, self._prop(width * rng.uniform(1, 2)), -width * rng.uniform(0.05, 0.75))
+        if pick < 0.085:
+            self._beside(image, outline, self._prop(width * rng.uniform(1, 2)), -width * rng.uniform(0.05, 0.7))
         else:
             centre = (top + rng.normal(0, width * 0.12, 2)).astype(int).tolist()
             glare = cv2.circle(np.zeros_like(image), centre, int(width * rng.uniform(0.12, 0.35)), [255] * 3, -1)
@@ -240,6 +240,9 @@ class Studio:
                         image = _tinted(image, np.median(solid, axis=0)) if len(solid) else image
                     box = piece.paste(image, *at)
                     boxes += [box] * is_die
+        for box in boxes:
+            middle = np.array(box.centre)
+            self._cover(image, compass(8) * box.size / 2 + middle, middle, np.eye(2), box.size)
         if rng.random() < 0.3:
             ringed = [box for box in boxes if rng.random() < 0.7][:3] + any_places(rng, rng.integers(2), side, die_px)
             image = projected_on(rng, image, ringed, self.fonts)
