@@ -10,6 +10,9 @@ from vision.reading import Array, Box, Reading, Viewpoint
 from vision.stopwatch import Stopwatch
 from vision.verdict import verdict
 
+_LEAST_UNPROMPTED_SCORE = 0.2
+"""Over a whole picture, fainter candidates are many and almost never dice. In a region that changed, all are tried."""
+
 
 def _holds(region: Box, point: tuple[float, float]) -> bool:
     return 0 <= point[0] - region.x <= region.w and 0 <= point[1] - region.y <= region.h
@@ -48,7 +51,7 @@ class Reader:
 
     def _candidates(self, image: Array, die_px: float | None, region: Box | None) -> list[Candidate]:
         if region is None:
-            return self._finder.find(image, die_px)
+            return [found for found in self._finder.find(image, die_px) if found.score > _LEAST_UNPROMPTED_SCORE]
         margin = 1.2 * (die_px or region.size)
         left, top = max(int(region.x - margin), 0), max(int(region.y - margin), 0)
         part = image[top : max(int(region.y + region.h + margin), 0), left : max(int(region.x + region.w + margin), 0)]

@@ -55,7 +55,7 @@ def spoil(table, how, number):
     if how == "half-hidden":
         table.mini(box.centre[0] + 50, box.centre[1], look=number)
     elif how == "blurred":
-        part[:] = cv2.GaussianBlur(part, (0, 0), 4.5)
+        part[:] = cv2.GaussianBlur(part, (0, 0), 7)
     elif how == "glaring":
         part[:] = cv2.add(part, cv2.blur(cv2.circle(np.zeros_like(part), (80, 80), 22, (255,) * 3, -1), (9, 9)))
 
