@@ -11,10 +11,22 @@ export const store = {
   firstToAct: null, // among several who share a phase
 };
 
-let redraw = () => {};
+let draw = () => {};
+let drawing = false;
 
-export function onChange(draw) {
-  redraw = draw;
+function redraw() {
+  // Preact runs overdue effects in mid-draw, and a draw inside another leaves its tree broken.
+  if (drawing) return queueMicrotask(redraw);
+  drawing = true;
+  try {
+    draw();
+  } finally {
+    drawing = false;
+  }
+}
+
+export function onChange(drawPage) {
+  draw = drawPage;
   redraw();
 }
 
