@@ -109,7 +109,8 @@ def pair_up(
                 continue
             alike = could_be(followed.die, reading, tinted[index])
             in_place = apart < 0.5 and (followed.die.id in untouched or alike)
-            if in_place or (alike and before.value == reading.value):
+            nudged = alike and before.value == reading.value and (reading.sure or not tinted[index])
+            if in_place or nudged:
                 options.append((apart, index, followed.die.id, followed))
     pairs: dict[int, Followed] = {}
     for _, index, _, followed in sorted(options, key=lambda option: option[:3]):

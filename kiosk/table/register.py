@@ -83,7 +83,10 @@ class Register:
         motion, width = self.motion, max(round(die_px / self.motion.cell), 1)
         if not any(each.die.presence == "gone" or each.trail for each in self.followed):
             return
-        unexplained = changed & grow(motion.coloured, width // 4)
+        crowded = cv2.blur(changed.astype("f"), (3 * width, 3 * width)) > 0.45  # a resting hand
+        unexplained = (
+            changed & grow(motion.coloured, width // 4) & (motion.moved_at > motion.now - 1) & ~grow(crowded, width)
+        )
         for each in self.followed:
             if each.die.presence != "lifted":
                 unexplained[motion.cells(each.box, 1.2)] = False

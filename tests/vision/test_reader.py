@@ -36,9 +36,12 @@ def test_dice_that_touch_each_other_and_a_mini_are_told_apart(new_table, reader)
 
 def test_minis_grid_and_written_numbers_are_no_dice(new_table, reader):
     table = new_table()
-    for number in range(8):
-        table.mini(80 + 105 * number, 150 + 300 * (number % 2), look=number)
     assert table.read(reader) == []
+    for number in range(24):
+        table.mini(80 + 145 * (number % 6), 80 + 145 * (number // 6), look=number)
+    asked_about = table.read(reader)  # a square base can look like a half-hidden d6
+    assert len(asked_about) <= 2
+    assert not any(reading.sure for reading in asked_about)
 
 
 def test_a_region_gives_only_its_own_dice(new_table, reader):
