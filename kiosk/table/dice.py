@@ -119,19 +119,29 @@ def pair_up(
     return pairs
 
 
-def carried_to(missing: Followed, others: list[Followed]) -> Followed | None:
-    """The die that is this one put down elsewhere: it came after this one left, and looks the same."""
-    before, left_at = missing.die.reading, missing.die.left_at
-    candidates = [
-        other
-        for other in others
-        if other.die.presence == "seen"
+def _may_have_become(missing: Followed, other: Followed) -> bool:
+    before, after, left_at = missing.die.reading, other.die.reading, missing.die.left_at
+    return (
+        other.die.presence == "seen"
         and not other.die.provisional
         and left_at < other.arrived_at < left_at + CARRY_S
-        and could_be(missing.die, other.die.reading, other.die.tinted)
+        and could_be(missing.die, after, other.die.tinted)
         and (
-            (before.kind, before.value) == (other.die.reading.kind, other.die.reading.value)
-            or (missing.die.presence == "gone" and not (before.sure and other.die.reading.sure))
+            (before.kind, before.value) == (after.kind, after.value)
+            or (missing.die.presence == "gone" and not (before.sure and after.sure))
         )
-    ]
-    return min(candidates, key=lambda other: colour_gap(before.colour, other.die.reading.colour), default=None)
+    )
+
+
+def _unlikeness(missing: Followed, other: Followed) -> float:
+    return colour_gap(missing.die.reading.colour, other.die.reading.colour) + gap(missing.box, other.box)
+
+
+def carried_to(missing: Followed, dice: list[Followed]) -> Followed | None:
+    """The die that is this one put down elsewhere: it came after this one left, and no other is more like it."""
+    rivals = [each for each in dice if each.die.presence == "gone"]
+    for other in sorted((o for o in dice if _may_have_become(missing, o)), key=lambda o: _unlikeness(missing, o)):
+        claims = (_unlikeness(rival, other) for rival in rivals if _may_have_become(rival, other))
+        if _unlikeness(missing, other) <= min(claims, default=math.inf):
+            return other
+    return None

@@ -15,6 +15,8 @@ NOBODY = 3.5
 """The cost of leaving a die without an owner. Costs are roughly negative log likelihoods."""
 CLEAR_MARGIN = 1.5
 """How much worse the next best reading of the table must be for the kiosk not to ask."""
+NEIGHBOURS = 2.5
+"""Dice fewer widths apart than this see each other's minis, so the margin must be twice as wide."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,8 @@ def guess_owners(dice: Sequence[Die], habits: Mapping[str, Habit], due: Mapping[
         extra = costs[row] - costs[row, column]
         for other_column, other_row in holder.items():
             extra[other_column] += costs[other_row, column] - costs[other_row, other_column]
+            if gap(dice[row].reading.box, dice[other_row].reading.box) < NEIGHBOURS:
+                extra[other_column] /= 2
         extra[column] = np.inf
         rivals = tuple(owners[c] for c in np.argsort(extra[: len(owners)]) if extra[c] < CLEAR_MARGIN)
         contested = any(extra[c] < CLEAR_MARGIN for c in holder if c >= len(owners))

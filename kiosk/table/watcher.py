@@ -192,16 +192,16 @@ class Watcher:
         if due.mean() > 0.5 and not self._known_die_px:
             die_px = None  # another scene, perhaps at another scale
         regions = self._regions(register, due, again, die_px)
-        readings = [
-            reading
-            for region in regions
-            for reading in self._reader.read(image, die_px, self._viewpoint, region)
-            if (register.at_rest(reading.box) and not register.in_lane(reading.box))
-            or any(gap(each.box, reading.box) < 0.15 for each in again)  # its new box may just reach into the motion
-        ]
-        readings = [
-            one for i, one in enumerate(readings) if all(gap(one.box, other.box) > 0.3 for other in readings[:i])
-        ]
+        readings: list[Reading] = []
+        too_soon = []
+        for reading in (one for region in regions for one in self._reader.read(image, die_px, self._viewpoint, region)):
+            if register.in_lane(reading.box) or any(gap(reading.box, other.box) <= 0.3 for other in readings):
+                continue
+            # A die's new box may just reach into motion that its old one is clear of.
+            if register.at_rest(reading.box) or any(gap(each.box, reading.box) < 0.15 for each in again):
+                readings.append(reading)
+            elif all(gap(each.box, reading.box) > 0.3 for each in register.in_sight()):
+                too_soon.append(reading.box)
         expected = [each for each in resting if each in again or any(_holds(region, each.box) for region in regions)]
         register.update(image, readings, expected)
         for region in filter(None, regions):
@@ -212,6 +212,8 @@ class Watcher:
         if die_px:
             register.probe_colour(image, due, die_px)
         motion.accept(due)
+        for box in too_soon:
+            motion.unread[motion.cells(box)] = True
 
     def _regions(self, register: Register, due: Array, again: list[Followed], die_px: float | None) -> list[Box | None]:
         motion = register.motion
