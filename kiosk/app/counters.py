@@ -170,7 +170,8 @@ def _ask_owners(
             continue
         likely = [guess.owner, *guess.rivals] if guess else []
         dues = sorted(scene.dues.values() if spare else missing, key=lambda due: due.die != mark.kind)
-        shown = likely + [due.id for due in dues if due.id not in likely]
+        guessed = [other.owner for other in guesses.values()]  # the kiosk may have given that name away wrongly
+        shown = list(dict.fromkeys([*likely, *(due.id for due in dues), *guessed]))
         shown = [owner for owner in shown if mark.secret or not scene.dues[owner].hidden]
         names = [Option(scene.name(owner), Assign(id, owner)) for owner in shown]
         nobody = [Option(Text("owner.ignore"), Ignore(id)), Option(Text("owner.nobody"), Assign(id, None))]

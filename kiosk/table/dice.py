@@ -12,6 +12,8 @@ from vision.reading import Array, Box, Reading
 Presence = Literal["seen", "covered", "gone", "lifted"]
 """`gone`: there is bare map in its place, but the hand that took it is still about. `lifted`: it was not put down."""
 SAME_COLOUR = 24.0
+SAME_COLOUR_ELSEWHERE = 70.0
+"""For a die that shows the same face as one that has just gone: it may have been carried into or out of a glare."""
 MOST_LOOKS = 3
 CARRY_S = 10.0
 """The longest that a die may be out of sight and still be known again elsewhere."""
@@ -81,11 +83,11 @@ def gap(first: Box, second: Box) -> float:
     return math.dist(first.centre, second.centre) / max(first.size, second.size)
 
 
-def could_be(die: Die, reading: Reading, tinted: bool) -> bool:
+def could_be(die: Die, reading: Reading, tinted: bool, colours_within: float = SAME_COLOUR) -> bool:
     """Whether these may be one die, whatever it shows."""
     known = die.reading
     same_kind = known.kind == reading.kind or not (known.sure and reading.sure)
-    return same_kind and (die.tinted or tinted or colour_gap(known.colour, reading.colour) < SAME_COLOUR)
+    return same_kind and (die.tinted or tinted or colour_gap(known.colour, reading.colour) < colours_within)
 
 
 def same_face(known: Followed, reading: Reading, top_face: Array) -> bool:
@@ -121,15 +123,15 @@ def pair_up(
 
 def _may_have_become(missing: Followed, other: Followed) -> bool:
     before, after, left_at = missing.die.reading, other.die.reading, missing.die.left_at
+    shows_the_same, gone = (before.kind, before.value) == (after.kind, after.value), missing.die.presence == "gone"
     return (
         other.die.presence == "seen"
         and not other.die.provisional
         and left_at < other.arrived_at < left_at + CARRY_S
-        and could_be(missing.die, after, other.die.tinted)
-        and (
-            (before.kind, before.value) == (after.kind, after.value)
-            or (missing.die.presence == "gone" and not (before.sure and after.sure))
+        and could_be(
+            missing.die, after, other.die.tinted, SAME_COLOUR_ELSEWHERE if shows_the_same and gone else SAME_COLOUR
         )
+        and (shows_the_same or (gone and not (before.sure and after.sure)))
     )
 
 
@@ -142,6 +144,7 @@ def carried_to(missing: Followed, dice: list[Followed]) -> Followed | None:
     rivals = [each for each in dice if each.die.presence == "gone"]
     for other in sorted((o for o in dice if _may_have_become(missing, o)), key=lambda o: _unlikeness(missing, o)):
         claims = (_unlikeness(rival, other) for rival in rivals if _may_have_become(rival, other))
-        if _unlikeness(missing, other) <= min(claims, default=math.inf):
+        own = math.inf if missing.die.presence == "lifted" else _unlikeness(missing, other)
+        if own <= min(claims, default=math.inf):
             return other
     return None

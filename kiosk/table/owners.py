@@ -13,6 +13,8 @@ from vision.reading import Array, Box
 REMEMBERED = 3
 NOBODY = 3.5
 """The cost of leaving a die without an owner. Costs are roughly negative log likelihoods."""
+GOOD_FIT = 2.6
+"""From this cost up the kiosk asks, even if nobody else could own the die."""
 CLEAR_MARGIN = 1.5
 """How much worse the next best reading of the table must be for the kiosk not to ask."""
 NEIGHBOURS = 2.5
@@ -78,7 +80,7 @@ def guess_owners(dice: Sequence[Die], habits: Mapping[str, Habit], due: Mapping[
         extra[column] = np.inf
         rivals = tuple(owners[c] for c in np.argsort(extra[: len(owners)]) if extra[c] < CLEAR_MARGIN)
         contested = any(extra[c] < CLEAR_MARGIN for c in holder if c >= len(owners))
-        sure = not rivals and not contested and costs[row, column] < NOBODY
+        sure = not rivals and not contested and costs[row, column] < GOOD_FIT
         guesses[dice[row].id] = Guess(owners[column], rivals, bool(sure))
     return guesses
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 
 from kiosk.table import looks
-from kiosk.table.dice import CARRY_S, MOST_LOOKS, Die, Followed, Presence, carried_to, gap, pair_up, same_face
+from kiosk.table.dice import CARRY_S, MOST_LOOKS, Die, Followed, Presence, carried_to, could_be, gap, pair_up, same_face
 from kiosk.table.motion import Motion, Trail, coarse, differs, grow, label
 from kiosk.table.surface import Surface
 from vision.reading import Array, Box, Reading
@@ -119,7 +119,7 @@ class Register:
                         self.followed.remove(followed)
             elif die.provisional:
                 self.followed.remove(followed)
-            elif now - die.left_at < CARRY_S and (moved := carried_to(followed, self.followed)):
+            elif now - die.left_at < CARRY_S and (moved := self._carried_to(followed)):
                 self._merge(followed, moved)
             elif die.presence == "covered" and self.at_rest(followed.box) and self._is_bare(followed):
                 followed.die = replace(die, presence="gone")
@@ -239,6 +239,16 @@ class Register:
         others = (each for each in self.in_sight() if each.die.dark or not each.die.provisional)
         replaced = any(each is not followed and gap(each.box, followed.box) < 0.5 for each in others)
         return replaced or self.surface.is_bare(followed.box, followed.around)
+
+    def _carried_to(self, missing: Followed) -> Followed | None:
+        """A lifted die yields to its twin that a hand may have just taken, until that one has been looked for."""
+        moved = carried_to(missing, self.followed)
+        if moved and missing.die.presence == "lifted":
+            for each in self.in_sight():
+                twin = each.die.reading.value == moved.die.reading.value and could_be(each.die, moved.die.reading, True)
+                if twin and each is not moved and self.was_touched(each):
+                    return None
+        return moved
 
     def _merge(self, missing: Followed, moved: Followed) -> None:
         face = missing.die.face if same_face(missing, moved.die.reading, moved.top_face) else moved.die.face
