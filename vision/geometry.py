@@ -98,7 +98,10 @@ def lean_code(slope: float | None) -> Array:
 
 
 def with_lean(batch: Array, codes: Array) -> Array:
-    return np.concatenate([batch, np.broadcast_to(codes[:, None, None], (*batch.shape[:3], 2))], 3)
+    """Channels last, but laid out channels first, which is how the network will want them."""
+    planes = np.empty((len(batch), 5, *batch.shape[1:3]), np.float32)
+    planes[:, :3], planes[:, 3:] = batch.transpose(0, 3, 1, 2), codes[..., None, None]
+    return planes.transpose(0, 2, 3, 1)
 
 
 def for_finder(pictures: Array) -> Array:

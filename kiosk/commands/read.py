@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from kiosk.errors import KioskError
 from kiosk.home import data_home
+from kiosk.memory import keep_freed_frames
 from vision.annotate import annotated, caption
 from vision.errors import VisionError
 from vision.images import load_image
@@ -72,6 +73,7 @@ def _save_annotated(folder: Path, name: str, picture: Array, taken: set[Path]) -
 
 
 def run(args: argparse.Namespace) -> int:
+    keep_freed_frames()
     reader, problems = Reader(Lessons(data_home() / "lessons")), []
     taken = {Path(name).resolve() for name in args.images}
     for name in tqdm(args.images, unit="photo", leave=False, disable=None, delay=1):
@@ -87,6 +89,7 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.flush()
         if args.annotate:
             _save_annotated(args.annotate, name, annotated(image, readings), taken)
+        del image  # so that the next one takes its memory
     if problems:
         raise KioskError(problems[0] + (f" (and {len(problems) - 1} more could not be read)" if problems[1:] else ""))
     return 0
