@@ -41,8 +41,10 @@ class Reader:
         with self.stopwatch.timing("judging"):
             if self._matcher:
                 self._matcher.refresh()
-            readings = [reading for die in seen if (reading := verdict(die, self._matcher))]
-            readings = one_for_each_place(sorted(readings, key=lambda r: -r.confidence), lambda r: r.box)
+            # A die may be found at several sizes. To keep its most confident read would overstate the confidence.
+            best_found = sorted(seen, key=lambda die: -die.finder_score)
+            readings = [reading for die in best_found if (reading := verdict(die, self._matcher))]
+            readings = one_for_each_place(readings, lambda r: r.box)
         return sorted((r for r in readings if region is None or _holds(region, r.box.centre)), key=lambda r: r.box.y)
 
     def outlines(self, image: Array, die_px: float | None = None) -> list[Box]:
