@@ -4,12 +4,12 @@ import pytest
 
 
 def test_real_photos(check, shared):
-    floors = "--found 0.985 --right 0.97 --sure 0.88 --sure-wrong 0.005 --phantoms 0.05"
+    floors = "--found 0.99 --right 0.98 --sure 0.91 --sure-wrong 0.004 --phantoms 0.035"
     assert "counters: found" in check("reading.py", shared / "photos/dev", *floors.split())
 
 
 def test_path_traced_tables(check, shared):
-    floors = "--found 1 --right 0.99 --sure 0.95 --sure-wrong 0 --phantoms 0.25"
+    floors = "--found 1 --right 1 --sure 0.98 --sure-wrong 0 --phantoms 0.13"
     assert "counters: found" in check("reading.py", shared / "tables", *floors.split())
 
 

@@ -20,8 +20,8 @@ from vision.training.fonts import usable_fonts
 from vision.training.shards import render_shard
 from vision.training.train import train
 
-_SHARDS, _CALIBRATION_PICTURES = 320, 5000
-_SAMPLES = {"locator": 12_000_000, "face": 12_000_000, "finder": 4_000_000, "triangle": 4_000_000}
+_SHARDS, _CALIBRATION_PICTURES = 180, 5000
+_SAMPLES = {"locator": 9_000_000, "face": 12_000_000, "finder": 4_000_000, "triangle": 4_000_000}
 _LOADING = {"locator": 7, "face": 3, "finder": 3, "triangle": 2}
 """Each network's share of the processes that prepare batches."""
 
