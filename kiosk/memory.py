@@ -1,15 +1,22 @@
-"""A hint to glibc's allocator."""
+"""Hints to glibc's allocator. With another C library they do nothing."""
 
 import ctypes
-import platform
+import os
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 _KEPT_BYTES = 200 * 2**20
+_LIBC = ctypes.CDLL(None) if os.name == "posix" else None
+_GLIBC = _LIBC if hasattr(_LIBC, "malloc_trim") else None
 
 
 def keep_freed_frames() -> None:
     """glibc hands a freed 12 MP frame back to the kernel, and faulting the next one in slows decoding by a third."""
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_MAX, 0)
-        libc.mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
+    if _GLIBC:
+        _GLIBC.mallopt(_M_MMAP_MAX, 0)
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
+
+
+def return_freed_memory() -> None:
+    """Each thread that a reopened device starts gets a heap of its own, whose gaps glibc would keep for good."""
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)

@@ -22,6 +22,7 @@ from kiosk.app.session import Session, Surroundings
 from kiosk.app.steps import Refusal
 from kiosk.app.view import Health, Text
 from kiosk.display.screen import Display
+from kiosk.memory import return_freed_memory
 from kiosk.rules.track import Track
 from kiosk.table.watcher import DiceReader, Projection, Watcher
 from vision.reading import Array
@@ -29,6 +30,7 @@ from vision.reading import Array
 FRAME_S = 0.1
 """The least time between two looks at the table."""
 TICK_S = 1 / 60
+TIDY_EVERY_S = 5.0
 _log = logging.getLogger(__name__)
 
 
@@ -109,8 +111,12 @@ class Kiosk:
             self.rig.projected(picture)
 
     def _keep_watching(self) -> None:
+        tidied_at = time.monotonic()
         while not self._stop.is_set():
             started, pause = time.monotonic(), FRAME_S
+            if started - tidied_at > TIDY_EVERY_S:
+                tidied_at = started
+                return_freed_memory()
             try:
                 with self._looking:
                     self.watch(timeout=0.3)

@@ -244,7 +244,9 @@ class Studio:
             middle = np.array(box.centre)
             self._cover(image, compass(8) * box.size / 2 + middle, middle, np.eye(2), box.size)
         if rng.random() < 0.3:
-            ringed = [box for box in boxes if rng.random() < 0.7][:3] + any_places(rng, rng.integers(2), side, die_px)
+            ringed = [box for box in boxes if rng.random() < 0.7][:3] + any_places(
+                rng, int(rng.integers(2)), side, die_px
+            )
             image = projected_on(rng, image, ringed, self.fonts)
         label = np.zeros((), TABLE)
         label["count"] = min(len(boxes), MOST_DICE)
