@@ -21,7 +21,7 @@ DARK_LIMIT_S = 3.0
 HANDLED_S = 3.0
 PROVISIONAL_S = 2.0
 MOST_PROBES = 2
-MAX_DICE = 400
+MAX_DICE, MOST_LIFTED = 400, 64
 
 
 class Register:
@@ -130,6 +130,11 @@ class Register:
                     followed.die, followed.trail = replace(die, presence="lifted", lifted_at=now, closeup=None), None
             elif now - die.left_at > FORGET_S:
                 self.followed.remove(followed)
+        lifted = sorted(
+            (each for each in self.followed if each.die.presence == "lifted"), key=lambda e: e.die.lifted_at
+        )
+        for followed in lifted[:-MOST_LIFTED]:  # or in quick play they would fill the register
+            self.followed.remove(followed)
         self.surface.learn([each.box for each in self.followed if each.die.presence in ("seen", "covered")])
 
     def shift(self, matrix: Array) -> None:
