@@ -26,6 +26,10 @@ class Box(NamedTuple):
     w: float
     h: float
 
+    @classmethod
+    def around(cls, centre: tuple[float, float], side: float) -> "Box":
+        return cls(centre[0] - side / 2, centre[1] - side / 2, side, side)
+
     @property
     def centre(self) -> tuple[float, float]:
         return self.x + self.w / 2, self.y + self.h / 2

@@ -61,8 +61,7 @@ class Menus:
             Option(Text("menu.owner"), self.owner),
         ]
         if mark.box and mark.colour:
-            side, (x, y) = ZONE_DICE * mark.box.size, mark.box.centre
-            zones = (*self.situation.scene.zones, Box(x - side / 2, y - side / 2, side, side))
+            zones = (*self.situation.scene.zones, Box.around(mark.box.centre, ZONE_DICE * mark.box.size))
             options.append(Option(Text("menu.zone"), intents.SetZones(zones)))
             options.append(Option(Text("menu.teach"), partial(self._teach, mark)))
         return _page(mark.label, options, mark)

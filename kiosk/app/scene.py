@@ -67,7 +67,7 @@ class Scene:
         """A die-sized box, for a counter added by hand."""
         sizes = sorted(die.reading.box.size for die in self.table.dice)
         side = sizes[len(sizes) // 2] if sizes else (self.table.size or (1920,))[0] / 32
-        return Box(at[0] - side / 2, at[1] - side / 2, side, side)
+        return Box.around(at, side)
 
     def mark(self, die: Die, role: Role) -> Mark:
         """The die as read, or as corrected."""

@@ -124,13 +124,12 @@ def pair_up(
 def _may_have_become(missing: Followed, other: Followed) -> bool:
     before, after, left_at = missing.die.reading, other.die.reading, missing.die.left_at
     shows_the_same, gone = (before.kind, before.value) == (after.kind, after.value), missing.die.presence == "gone"
+    colours_within = SAME_COLOUR_ELSEWHERE if shows_the_same and gone else SAME_COLOUR
     return (
         other.die.presence == "seen"
         and not other.die.provisional
         and left_at < other.arrived_at < left_at + CARRY_S
-        and could_be(
-            missing.die, after, other.die.tinted, SAME_COLOUR_ELSEWHERE if shows_the_same and gone else SAME_COLOUR
-        )
+        and could_be(missing.die, after, other.die.tinted, colours_within)
         and (shows_the_same or (gone and not (before.sure and after.sure)))
     )
 

@@ -93,15 +93,16 @@ class Register:
         shares = cv2.blur(unexplained.astype("f"), (width, width))
         for _ in range(MOST_PROBES):
             _, share, _, (column, row) = cv2.minMaxLoc(shares)
-            box = Box((column + 0.5) * motion.cell - die_px / 2, (row + 0.5) * motion.cell - die_px / 2, die_px, die_px)
             if share < 0.3:
                 return
+            box = Box.around(((column + 0.5) * motion.cell, (row + 0.5) * motion.cell), die_px)
             self._probe(image, box, dark=False)
             shares[motion.cells(box, 2.0)] = 0
 
     def _probe(self, image: Array, box: Box, dark: bool) -> None:
-        if self._is_new(_blank(box), []):
-            followed = self._arrive(image, _blank(box))
+        blank = _blank(box)
+        if self._is_new(blank, []):
+            followed = self._arrive(image, blank)
             followed.die = replace(followed.die, provisional=True, dark=dark)
             followed.looks, followed.dark_until, followed.tried_dark = MOST_LOOKS, math.inf, True
 

@@ -206,9 +206,7 @@ class Watcher:
         register.update(image, readings, expected)
         for region in filter(None, regions):
             if die_px and region.size < 3 * die_px and not any(_holds(region, each.box) for each in readings):
-                register.probe_glare(
-                    image, Box(region.centre[0] - die_px / 2, region.centre[1] - die_px / 2, die_px, die_px)
-                )
+                register.probe_glare(image, Box.around(region.centre, die_px))
         if die_px:
             register.probe_colour(image, due, die_px)
         motion.accept(due)
