@@ -66,6 +66,19 @@ class Reading:
     colour: tuple[int, int, int] = (128, 128, 128)
     """The body's colour as the camera saw it: blue, green, red."""
 
+    def __post_init__(self) -> None:
+        # NumPy's scalars pass for Python's own everywhere but in JSON, so none is let in.
+        plain = {
+            "box": Box(*map(float, self.box)),
+            "value": None if self.value is None else int(self.value),
+            "confidence": float(self.confidence),
+            "sure": bool(self.sure),
+            "top": tuple(map(float, self.top)),
+            "colour": tuple(map(int, self.colour)),
+        }
+        for name, value in plain.items():
+            object.__setattr__(self, name, value)
+
     @property
     def phase(self) -> int | None:
         return self.value if self.kind in COUNTER_KINDS else None

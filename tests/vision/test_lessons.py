@@ -1,4 +1,6 @@
+import json
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +41,7 @@ def test_an_ornate_die_is_doubted_until_it_is_taught(new_table, lessons):
     readings = rolled.as_read(rolled.read(reader))
     assert [reading.value for reading in readings] == [1, 2, 3, 4, 5, 6]
     assert sum(reading.sure for reading in readings) >= 4
+    assert [json.loads(json.dumps(asdict(reading)))["value"] for reading in readings] == [1, 2, 3, 4, 5, 6]
 
 
 def test_lessons_leave_ordinary_dice_as_they_were(new_table, lessons, reader):
