@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from kiosk.store.versioned import reports
+
 ROOT = Path(__file__).resolve().parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -20,6 +22,7 @@ def home(tmp_path, monkeypatch):
     """Every test gets a data folder of its own."""
     folder = tmp_path / "home"
     monkeypatch.setenv("PHASETRACK_HOME", str(folder))
+    reports.clear()
     return folder
 
 

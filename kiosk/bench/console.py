@@ -15,13 +15,13 @@ from urllib.parse import urlsplit
 
 from calibration.model import Calibration
 from calibration.spaces import Array
-from kiosk.app.headless import headless
-from kiosk.app.intents import Do
-from kiosk.app.view import View
 from kiosk.bench import Figure
 from kiosk.console.server import Console
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
+from kiosk.model.intents import Do
+from kiosk.model.view import View
+from kiosk.runtime.headless import headless
 
 SCREEN = (1920, 1080)
 COMBATANTS, VIEWERS, TAPS, TARGET_MS = 12, 8, 100, 100.0
@@ -51,7 +51,7 @@ def measure() -> Iterator[Figure]:
         home, display = Path(stack.enter_context(tempfile.TemporaryDirectory())), _TimedDisplay()
         session = stack.enter_context(headless("recovery-full", display=display, home=home))
         console = stack.enter_context(Console(session, home, "127.0.0.1", 0))
-        session.desk.submit(_opening()).result(30)
+        session.inbox.submit(_opening()).result(30)
         gm, players = urlsplit(console.pairing_url), urlsplit(console.players_url)
         for viewer in range(VIEWERS):
             path = f"/api/events?{gm.query}" if viewer < 2 else f"/api/players/events?{players.query}"
@@ -60,7 +60,7 @@ def measure() -> Iterator[Figure]:
         times = []
         for tap in range(TAPS):
             time.sleep(_BETWEEN_TAPS_S)
-            awaited, started = session.desk.view.revision + 1, time.perf_counter()
+            awaited, started = session.inbox.view.revision + 1, time.perf_counter()
             button = "/page/next" if tap // (COMBATANTS - 1) % 2 == 0 else "/api/undo"
             phone.request("POST", f"{button}?{gm.query}", json.dumps({"request": str(tap)}))
             phone.getresponse().read()

@@ -7,14 +7,15 @@ from dataclasses import replace
 
 from calibration.model import Calibration, Light
 from calibration.spaces import CameraPoint
-from kiosk.app.view import Mark, Role, Text, View
 from kiosk.bench import Figure
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
+from kiosk.model.view import Mark, Role, View
 from kiosk.rules.commands import Act, Add, Begin, Roll, Rules, Start
 from kiosk.rules.engine import apply
 from kiosk.rules.showing import track
 from kiosk.rules.state import Fight
+from kiosk.text import Text
 from vision.reading import Box
 
 SCREEN, CAMERA = (1920, 1080), (4608, 2592)

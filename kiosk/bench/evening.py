@@ -27,18 +27,18 @@ from hardware.standins.pi import Pi
 from hardware.standins.stream import Stream
 from hardware.strips.adalight import AdalightStrip
 from hardware.strips.frames import Wiring
-from kiosk.app import intents
-from kiosk.app.assembly import LazyReader, open_fight
-from kiosk.app.kiosk import Kiosk, Rig, lights_of
-from kiosk.app.session import Session, Surroundings
-from kiosk.app.view import Mark, View
-from kiosk.app.zones import Zones
 from kiosk.console.server import Console
 from kiosk.display.look import Look
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
 from kiosk.errors import KioskError
+from kiosk.model import intents
+from kiosk.model.view import Mark, View
+from kiosk.runtime.kiosk import Kiosk, Rig, lights_of
+from kiosk.runtime.wiring import LazyReader, open_fight
+from kiosk.session.session import Session, Surroundings
 from kiosk.store.fights import Store
+from kiosk.store.zones import Zones
 from vision.lessons import Lessons
 from vision.reading import Kind
 from vision.render.maps import battle_map
@@ -94,7 +94,7 @@ class Evening:
 
     @property
     def view(self) -> View:
-        return self.kiosk.session.desk.view
+        return self.kiosk.session.inbox.view
 
     def set_camera(self, kind: CameraKind, fault: Fault) -> None:
         """The camera of the other kind is unplugged."""

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 
 from hardware.camera import Camera, Frame
 from hardware.health import Health
-from kiosk.app.assembly import open_fight
-from kiosk.app.kiosk import TICK_S, Kiosk
-from kiosk.app.session import Surroundings
 from kiosk.bench import Figure
+from kiosk.runtime.kiosk import TICK_S, Kiosk
+from kiosk.runtime.wiring import open_fight
+from kiosk.session.session import Surroundings
 from kiosk.sim.people import BESIDE
 from kiosk.sim.simulation import Simulation
 from kiosk.store.fights import Store
@@ -63,7 +63,7 @@ def measure() -> Iterator[Figure]:
                     world.put(die, world.free_place(table.chance, fighter.mini.at, *BESIDE))
 
                 def ringed(die: object = die) -> bool:
-                    marks = [mark for mark in table.session.desk.view.marks if mark.role == "proposed" and mark.box]
+                    marks = [mark for mark in table.session.inbox.view.marks if mark.role == "proposed" and mark.box]
                     return any(mark.box and table.players.piece_under(mark.box.centre) is die for mark in marks)
 
                 waits.append(_run(kiosk, GIVE_UP_S, ringed))

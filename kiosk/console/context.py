@@ -5,11 +5,12 @@ from pathlib import Path
 
 from aiohttp import web
 
-from kiosk.app.session import Session
 from kiosk.console import network
 from kiosk.console.feed import Feed
 from kiosk.console.once import Once
 from kiosk.console.pairing import Audience, Pairing
+from kiosk.session.session import Session
+from kiosk.text import LANGUAGES
 
 
 @dataclass
@@ -36,4 +37,4 @@ CONTEXT = web.AppKey("context", Context)
 
 def language_of(request: web.Request) -> str:
     chosen = request.query.get("lang")
-    return chosen if chosen in ("en", "ru") else request.app[CONTEXT].session.desk.view.language
+    return chosen if chosen in LANGUAGES else request.app[CONTEXT].session.inbox.view.language

@@ -6,10 +6,10 @@ import secrets
 from collections import Counter
 from contextlib import suppress
 
-from kiosk.app.session import Session
-from kiosk.app.view import View
 from kiosk.console.pairing import Audience
 from kiosk.console.state import Moment, gm_state, players_state
+from kiosk.model.view import View
+from kiosk.session.session import Session
 
 
 class Feed:
@@ -22,7 +22,7 @@ class Feed:
         self._changed = asyncio.Event()
         self._texts: dict[tuple[Audience, str], tuple[Moment, bytes]] = {}
         self.viewers: Counter[Audience] = Counter()
-        self.moment = Moment(session.desk.view, session.store.fight, self._run)
+        self.moment = Moment(session.inbox.view, session.store.fight, self._run)
 
     def take(self, view: View) -> None:
         self.moment = Moment(view, self._session.store.fight, self._run)

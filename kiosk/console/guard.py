@@ -10,6 +10,7 @@ from kiosk.console.limits import RateLimit
 from kiosk.console.pairing import AUDIENCES, Audience
 from kiosk.errors import KioskError
 from kiosk.rules.errors import RuleError
+from kiosk.text import say
 
 _OPEN_TO_PLAYERS = frozenset({"/players", "/api/players/state", "/api/players/events", "/files/{name}"})
 _PAGES = ("/", "/players")
@@ -91,9 +92,9 @@ def guard() -> Middleware:
             first = error.errors()[0]
             status, reason = 400, f"{'.'.join(map(str, first['loc']))[:80]}: {first['msg'].lower()}"
         except RuleError as error:
-            status, reason = 422, error.text(language_of(request))
+            status, reason = 422, say(error.text, language_of(request))
         except KioskError as error:
-            status, reason = 400, str(error)
+            status, reason = 400, say(error.text, language_of(request))
         except TimeoutError:
             status, reason = 503, "the kiosk is busy"
         except OSError as error:

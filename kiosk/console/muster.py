@@ -6,9 +6,12 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from kiosk.app.intents import Do, NewFight
-from kiosk.app.view import View
 from kiosk.errors import KioskError
+from kiosk.model.intents import Do, NewFight
+from kiosk.model.view import View
+from kiosk.rosters.fields import MAX_COUNT
+from kiosk.rosters.joining import as_add, head_count
+from kiosk.rosters.library import Library
 from kiosk.rules.commands import Add, Command, Name, Number, Roll, Rules, Start, Text
 from kiosk.rules.dice import SIZE_DIE, Due, shifted, sides
 from kiosk.rules.engine import apply
@@ -16,9 +19,6 @@ from kiosk.rules.lines import to_json
 from kiosk.rules.offers import numbered, rolls_due, traits
 from kiosk.rules.state import Combatant, Fight
 from kiosk.store.party import load_party
-from kiosk.store.rosters.fields import MAX_COUNT
-from kiosk.store.rosters.joining import as_add, head_count
-from kiosk.store.rosters.library import Library
 
 _DICE = random.SystemRandom()
 

@@ -4,7 +4,7 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 
-from kiosk.app.desk import Outcome
+from kiosk.session.inbox import Outcome
 
 REMEMBERED = 1000
 

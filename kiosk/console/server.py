@@ -12,7 +12,6 @@ from typing import Any, Self
 from aiohttp import web
 from aiohttp.http_exceptions import HttpProcessingError
 
-from kiosk.app.session import Session
 from kiosk.console import network
 from kiosk.console.context import CONTEXT, Context
 from kiosk.console.feed import Feed
@@ -20,6 +19,7 @@ from kiosk.console.guard import add_headers, guard
 from kiosk.console.pairing import Pairing
 from kiosk.console.routes import api, files, gestures, pictures, shelf
 from kiosk.errors import KioskError
+from kiosk.session.session import Session
 
 DEFAULT_PORT = 8740
 
@@ -84,9 +84,9 @@ class Console:
         except KioskError:
             self.stop()
             raise
-        desk = self._context.session.desk
-        self._unsubscribe = desk.subscribe(self._context.feed.take)
-        desk.call(lambda: self._context.feed.take(desk.view))
+        inbox = self._context.session.inbox
+        self._unsubscribe = inbox.subscribe(self._context.feed.take)
+        inbox.call(lambda: self._context.feed.take(inbox.view))
 
     def stop(self) -> None:
         self._unsubscribe()

@@ -3,12 +3,12 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from kiosk.app.phrases import say
-from kiosk.app.view import Mark, Text, View
 from kiosk.console.turn import turn_options
+from kiosk.model.view import Mark, View
 from kiosk.rules.offers import rolls_due, traits
 from kiosk.rules.state import Combatant, Fight
 from kiosk.rules.track import Track
+from kiosk.text import Text, say
 
 Json = dict[str, Any]
 

@@ -7,13 +7,13 @@ from typing import Any
 from aiohttp import web
 from pydantic import BaseModel, Field
 
-from kiosk.app import intents
-from kiosk.app.desk import Outcome
-from kiosk.app.phrases import say
 from kiosk.console.context import CONTEXT, Context, language_of
 from kiosk.console.guard import Refusal
 from kiosk.console.limits import MAX_COMMAND_BYTES, STALL_SECONDS
-from kiosk.store.text import decode, parse_json
+from kiosk.model import intents
+from kiosk.session.inbox import Outcome
+from kiosk.store.text_files import decode, parse_json
+from kiosk.text import say
 
 _STATUS = {"done": 200, "stale": 409, "refused": 422}
 _MAX_DEPTH = 8
@@ -54,7 +54,7 @@ async def submit(request: web.Request, make: Maker) -> web.Response:
             if run != context.feed.moment.run:
                 return Outcome("stale", revision)
         intent = await make(context, fields)
-        queued = context.session.desk.submit(
+        queued = context.session.inbox.submit(
             intent, revision, proposal if isinstance(intent, _ACCEPT_THE_DICE) else None
         )
         return await asyncio.wrap_future(queued)

@@ -6,20 +6,20 @@ from dataclasses import asdict
 
 import pygame
 
-from calibration import storage
-from calibration.errors import CalibrationError, NewerCalibration
+from calibration.errors import CalibrationError
 from calibration.model import Calibration, Exposure
 from calibration.pose import Figures
 from calibration.procedure import Result, calibrate
 from calibration.rig import Rig
 from calibration.spaces import Array
 from hardware.camera import Camera, Controls
-from kiosk.app.intents import Cancel, Quit
 from kiosk.display import ink, theme
 from kiosk.display.keys import intent_of
 from kiosk.display.window import Window
 from kiosk.display.words import word
-from kiosk.home import data_home
+from kiosk.model.intents import Cancel, Quit
+from kiosk.store.calibration import calibration_file
+from kiosk.store.home import data_home
 
 Beat = Callable[[], None]
 """Called every second or so, for a watchdog."""
@@ -36,25 +36,15 @@ def align(window: Window, camera: Camera, language: str = "en", beat: Beat = lam
 
 
 def align_with(window: Window, camera: Camera, figures: Figures, language: str, beat: Beat = lambda: None) -> Result:
-    previous = stored_calibration()
+    previous = calibration_file(data_home()).load()
     _announce(window, word("align.start", language))
     try:
         result = calibrate(_rig(window, camera, beat), figures, previous)
     except CalibrationError:
         restore_exposure(camera, previous)
         raise
-    storage.save(result.calibration, data_home())
+    calibration_file(data_home()).save(result.calibration)
     return result
-
-
-def stored_calibration() -> Calibration | None:
-    """None also for a damaged one, which a new one may replace. One from a newer release is refused."""
-    try:
-        return storage.load(data_home())
-    except NewerCalibration:
-        raise
-    except CalibrationError:
-        return None
 
 
 def controls_of(calibration: Calibration | None) -> Controls | None:

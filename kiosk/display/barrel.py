@@ -7,11 +7,11 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from kiosk.app.view import View
 from kiosk.display import ink, theme
 from kiosk.display.cells import Line, line_of
 from kiosk.display.track import line_picture
 from kiosk.display.words import word
+from kiosk.model.view import View
 from kiosk.rules.track import Bar, Barrel, Landing, Stave
 
 SCALE, STAVE, THINNEST = 28, 36, 27

@@ -2,11 +2,11 @@
 
 from typing import Literal, NamedTuple
 
-from kiosk.app.phrases import say
-from kiosk.app.view import Mark, View
 from kiosk.display.theme import Colour
 from kiosk.display.words import word
+from kiosk.model.view import Mark, View
 from kiosk.rules.track import Entry
+from kiosk.text import say
 
 Tone = Literal["plain", "acting", "done", "doubtful"]
 When = Literal["past", "now", "next", "later", "aside"]

@@ -13,7 +13,6 @@ from calibration.geometry import corners_of
 from calibration.model import Calibration
 from calibration.spaces import Array, CameraPoint, Size
 from hardware.camera import Camera
-from kiosk.app.intents import Cancel, Digit, Next, Quit
 from kiosk.display import ink, theme
 from kiosk.display.align import Cancelled
 from kiosk.display.footer import key_hint
@@ -21,6 +20,7 @@ from kiosk.display.keys import intent_of
 from kiosk.display.seat import Seat
 from kiosk.display.window import Mouse, Window, fit_into, scaled
 from kiosk.display.words import word
+from kiosk.model.intents import Cancel, Digit, Next, Quit
 
 SETTLE_S = 1.2
 _ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from pygame import Rect, Surface
 
-from kiosk.app.phrases import say
-from kiosk.app.view import View
 from kiosk.display import ink, theme
 from kiosk.display.words import WORDS, word
+from kiosk.model.view import View
+from kiosk.text import say
 
 _ALWAYS = (("Z", "do.undo"), ("M", "do.menu"), ("Q", "do.phone"))
 _KEYS = {

@@ -2,8 +2,8 @@
 
 import pygame
 
-from kiosk.app import intents
-from kiosk.app.intents import Intent
+from kiosk.model import intents
+from kiosk.model.intents import Intent
 
 _BY_PLACE: dict[int, Intent] = {
     # Scancodes, so that a numpad works with NumLock off, and letters in a Russian layout.

@@ -6,15 +6,15 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from kiosk.app.phrases import say
-from kiosk.app.view import Question, View
 from kiosk.display import barrel, ink, theme
 from kiosk.display.cells import cells_of
 from kiosk.display.footer import draw_footer, key_cap
 from kiosk.display.marks import value_of
 from kiosk.display.track import draw_cells
 from kiosk.display.words import word
+from kiosk.model.view import Question, View
 from kiosk.rules.track import EffectShown, Landing
+from kiosk.text import say
 
 MARGIN, HEADER, BODY, ASIDE, FOOTER = 16, 54, 138, 36, 34
 TALLEST_BODY = {False: 330, True: 200}

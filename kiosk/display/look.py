@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from kiosk.settings import DisplaySettings
+from kiosk.store.settings import DisplaySettings
 
 Edge = Literal["bottom", "top", "left", "right"]
 

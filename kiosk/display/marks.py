@@ -11,12 +11,12 @@ from pygame import Rect, Surface
 
 from calibration.model import TOP_FACE_MM, Calibration
 from calibration.spaces import CameraPoint
-from kiosk.app.phrases import say
-from kiosk.app.view import Mark, Role, View
 from kiosk.display import ink, theme
 from kiosk.display.rings import REACH, Style, ring
 from kiosk.display.seat import Seat
 from kiosk.display.words import word
+from kiosk.model.view import Mark, Role, View
+from kiosk.text import say
 from vision.reading import Box, Kind
 
 CLEARANCE = 0.75

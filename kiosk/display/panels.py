@@ -7,13 +7,13 @@ import pygame
 import segno
 from pygame import Rect, Surface
 
-from kiosk.app.phrases import say
-from kiosk.app.view import View
 from kiosk.display import ink, theme
 from kiosk.display.cells import line_of
 from kiosk.display.footer import key_cap
 from kiosk.display.window import surface_of
 from kiosk.display.words import WORDS, word
+from kiosk.model.view import View
+from kiosk.text import say
 
 _HELP = (
     ("help.next", ("Enter", "key.space"), ("Enter",), ("help.forward",)),

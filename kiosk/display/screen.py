@@ -10,13 +10,13 @@ from pygame import Rect
 from calibration.geometry import as_matrix, rescaling
 from calibration.model import Calibration
 from calibration.spaces import Array, ProjectorPoint, Size
-from kiosk.app.intents import Click, Intent
-from kiosk.app.view import View
 from kiosk.display import lane, marks, panels, theme
 from kiosk.display.keys import intent_of
 from kiosk.display.look import Look
 from kiosk.display.seat import Seat
 from kiosk.display.window import Window, fit_into, scaled
+from kiosk.model.intents import Click, Intent
+from kiosk.model.view import View
 
 
 class Display:

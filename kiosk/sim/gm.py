@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from kiosk.app import intents
-from kiosk.app.view import Mark, Question, Text, View
 from kiosk.errors import KioskError
+from kiosk.model import intents
+from kiosk.model.view import Mark, Question, View
 from kiosk.rules.track import Entry
 from kiosk.sim.people import Fighter, Script
 from kiosk.sim.players import FORGET, KNOCK, Players
+from kiosk.text import Text
 
 GLANCE_S = 1.5
 """How long the GM looks at the table before confirming, or before going on from a turned counter."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import cast
 
-from kiosk.app.view import View
+from kiosk.model.view import View
 from kiosk.rules.offers import Traits
 from kiosk.rules.track import Entry
 from kiosk.sim.camera import SimulatedCamera

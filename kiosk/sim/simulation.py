@@ -14,16 +14,14 @@ from calibration.model import Calibration
 from calibration.rig import Rig as Optics
 from hardware.camera import Camera
 from hardware.strip import NoStrip, Strip
-from kiosk.app.assembly import LazyReader, open_fight
-from kiosk.app.intents import Do, Intent
-from kiosk.app.kiosk import Kiosk, Rig
-from kiosk.app.session import Session, Surroundings
-from kiosk.app.zones import Zones
 from kiosk.display.look import Look
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
-from kiosk.home import data_home
+from kiosk.model.intents import Do, Intent
 from kiosk.rules.offers import traits
+from kiosk.runtime.kiosk import Kiosk, Rig
+from kiosk.runtime.wiring import LazyReader, open_fight
+from kiosk.session.session import Session, Surroundings
 from kiosk.sim.camera import SimulatedCamera
 from kiosk.sim.canvas import PROJECTOR_SIZE
 from kiosk.sim.gm import ScriptedGM
@@ -31,6 +29,8 @@ from kiosk.sim.people import Gestures, Script, Timeline, seat_fighters
 from kiosk.sim.players import Players
 from kiosk.sim.world import World
 from kiosk.store.fights import Store
+from kiosk.store.home import data_home
+from kiosk.store.zones import Zones
 from kiosk.table.watcher import DiceReader
 from vision.lessons import Lessons
 from vision.reading import Array
@@ -61,14 +61,15 @@ class Simulation:
         self.camera = SimulatedCamera(self.world, seed % 2**32, clock)
         self.display = Display(Window.offscreen(PROJECTOR_SIZE), Look())
         self._stack = ExitStack()
-        lessons = Lessons(Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="phasetrack-"))))
-        self.session = Session(store, data_home(), lessons, Zones(None), clock)
+        scratch = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="phasetrack-")))
+        lessons = Lessons(scratch / "lessons")
+        self.session = Session(store, data_home(), lessons, Zones(scratch), clock)
         self.session.chance = random.Random(seed)
         rig = Rig(through(self.camera), strip or NoStrip(), self.display, self.camera.calibration())
         rig.align, rig.projected = self._align, self.camera.project
         self.kiosk = Kiosk(self.session, rig, reader or LazyReader(lessons), replace(surroundings, simulated=True))
         self._stack.callback(self.kiosk.close)
-        if traits(self.session.bout.fight).costs:  # the barrel takes a deeper lane
+        if traits(self.session.open_fight.fight).costs:  # the barrel takes a deeper lane
             self.world.area = (*self.world.area[:3], 0.0)
         self.timeline = Timeline(clock)
         self.players = Players(
@@ -76,8 +77,8 @@ class Simulation:
             Gestures(self.world, self.chance, clock),
             self.timeline,
             self.camera,
-            lambda: self.session.desk.view,
-            lambda: traits(self.session.bout.fight),
+            lambda: self.session.inbox.view,
+            lambda: traits(self.session.open_fight.fight),
             mess,
         )
         if mess >= 1:

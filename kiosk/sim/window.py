@@ -4,18 +4,18 @@ import argparse
 import math
 from contextlib import ExitStack
 
-from kiosk.app.assembly import main_loop, serve_console
-from kiosk.app.intents import Click, Intent
-from kiosk.app.session import Surroundings
-from kiosk.app.view import Text
-from kiosk.appliance.devices import strip_for
-from kiosk.appliance.watchdog import Watchdog
 from kiosk.display.window import Mouse, Window, has_screen
-from kiosk.home import data_home
-from kiosk.settings import Settings
+from kiosk.model.intents import Click, Intent
+from kiosk.runtime.devices import strip_for
+from kiosk.runtime.watchdog import Watchdog
+from kiosk.runtime.wiring import main_loop, serve_console
+from kiosk.session.session import Surroundings
 from kiosk.sim.simulation import Simulation
 from kiosk.sim.world import HALF_HEIGHT, HALF_WIDTH, Piece, Place
 from kiosk.store.fights import Store
+from kiosk.store.home import data_home
+from kiosk.store.settings import Settings
+from kiosk.text import Text
 from vision.reading import values_of
 
 LEFT, RIGHT = 1, 3

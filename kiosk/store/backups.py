@@ -12,6 +12,7 @@ from pathlib import Path
 
 from kiosk.store.database import DamageError, Database, holds_fights
 from kiosk.store.files import put_in_place, unused_name
+from kiosk.text import Text
 
 KEPT = 5
 INTERVAL_S = 180.0
@@ -26,18 +27,11 @@ class Notice:
     set_aside: Path | None
     backup_time: datetime | None
 
-    def text(self, language: str = "en") -> str:
-        russian = language == "ru"
-        if self.set_aside is None:
-            lost = "База боёв пропала." if russian else "The fight database was missing."
-        elif russian:
-            lost = f"База боёв повреждена и отложена как {self.set_aside.name}."
-        else:
-            lost = f"The fight database was damaged, and is set aside as {self.set_aside.name}."
-        if self.backup_time is None:
-            return f"{lost} {'Резервной копии нет.' if russian else 'There was no backup.'}"
-        when = f"{self.backup_time:%Y-%m-%d %H:%M}"
-        return f"{lost} Открыта резервная копия от {when}." if russian else f"{lost} The backup of {when} is open."
+    @property
+    def text(self) -> Text:
+        lost = Text("store.damaged", (self.set_aside.name,)) if self.set_aside else Text("store.missing")
+        when = self.backup_time and f"{self.backup_time:%Y-%m-%d %H:%M}"
+        return Text("joined", (lost, Text("store.backup", (when,)) if when else Text("store.no_backup")))
 
 
 class Backups:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kiosk.errors import KioskError
 from kiosk.store.snapshots import thaw
+from kiosk.store.versioned import refuse_newer
 
 VERSION = 1
 FILE_NAME = "fights.sqlite"
@@ -53,9 +54,9 @@ class DamageError(KioskError):
 
 
 def is_damage(error: sqlite3.Error) -> bool:
-    """As against a full disk or a missing permission, where the file itself is sound."""
+    """As against a full disk, a missing permission or a faulty query, where the file itself is sound."""
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF  # undecodable text comes without a code
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Database:
@@ -96,8 +97,7 @@ class Database:
     def is_blank(self) -> bool:
         """Refuses a newer format."""
         (version,) = self.connection.execute("PRAGMA user_version").fetchone()
-        if version > VERSION:
-            raise KioskError(f"{self._name} was written by a newer phasetrack (format {version}); upgrade to open it")
+        refuse_newer(self._name, version, VERSION)
         return bool(version == 0 and not self.connection.execute("SELECT 1 FROM sqlite_master").fetchone())
 
     def check(self) -> None:

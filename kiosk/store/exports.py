@@ -8,9 +8,9 @@ from datetime import datetime
 from typing import Any
 
 from kiosk.store.journal import Logged
-from kiosk.store.log_words import WORDS
+from kiosk.text import LANGUAGES as LANGUAGES
+from kiosk.text import catalogue
 
-LANGUAGES = ("en", "ru")
 _SWITCHES = ("ranged", "bonus", "object", "in_turn", "hidden", "surprised", "down", "repeat")
 _OPTIONS = ("reroll", "durations", "recovering", "knockback", "restrained", "mixed", "clock")
 _VALUES = ("rename", "size", "steps", "ap", "mental", "lair", "restrain", "die", "cost", "duration")
@@ -102,4 +102,4 @@ def _setting(value: Any, language: str) -> str:
 
 
 def _word(key: str, language: str) -> str:
-    return WORDS.get(key, (key, key))[language == "ru"]
+    return catalogue(language).get(f"log.{key}", key)

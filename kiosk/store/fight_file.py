@@ -9,7 +9,7 @@ from kiosk.rules.engine import apply
 from kiosk.rules.errors import RuleError
 from kiosk.rules.lines import parse_line
 from kiosk.rules.state import Fight
-from kiosk.store.text import MEGABYTE, parse_json
+from kiosk.store.text_files import MEGABYTE, parse_json
 
 MAX_BYTES = 16 * MEGABYTE
 MAX_LINES = 250_000

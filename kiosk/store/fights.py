@@ -18,7 +18,7 @@ from kiosk.rules.state import Fight
 from kiosk.store.backups import Notice
 from kiosk.store.database import FightRow, Step
 from kiosk.store.journal import Logged, logged
-from kiosk.store.ledger import Ledger
+from kiosk.store.saving import Saver
 from kiosk.store.snapshots import freeze, thaw
 
 _NAMES_LISTED = 8
@@ -52,8 +52,8 @@ class Store:
         self.note = ""
         self._row: FightRow | None = None
         self._guard = threading.RLock()
-        self._ledger = Ledger(folder, read_only)
-        if not read_only and (row := next((row for row in self._ledger.fights.values() if row.open), None)):
+        self._saver = Saver(folder, read_only)
+        if not read_only and (row := next((row for row in self._saver.fights.values() if row.open), None)):
             self._row, (self.fight, self.note) = row, self._load(row)
 
     def __enter__(self) -> Self:
@@ -80,16 +80,16 @@ class Store:
 
     @property
     def unsaved(self) -> bool:
-        return self._ledger.unsaved
+        return self._saver.unsaved
 
     @property
     def notice(self) -> Notice | None:
-        return self._ledger.notice
+        return self._saver.notice
 
     def start(self, commands: Iterable[Command], title: str = "", note: str = "") -> Fight:
         """Pauses the open fight. The commands are the new one's first step, which cannot be undone."""
         with self._guard:
-            row = FightRow(max(self._ledger.fights, default=0) + 1, title, "", 0, "", 0.0, True, 0, 0)
+            row = FightRow(max(self._saver.fights, default=0) + 1, title, "", 0, "", 0.0, True, 0, 0)
             return self._take_step(row, None, commands, note)
 
     def do(self, commands: Iterable[Command], note: str = "") -> Fight:
@@ -130,14 +130,14 @@ class Store:
     def pause(self) -> None:
         with self._guard:
             if self._row:
-                self._ledger.write([self._row._replace(open=False)], {})
+                self._saver.write([self._row._replace(open=False)], {})
             self._row, self.fight, self.note = None, None, ""
 
     def _go_to(self, row: FightRow) -> Fight:
         return self._show(row, *self._load(row), {})
 
     def _load(self, row: FightRow) -> tuple[Fight, str]:
-        step = self._ledger.step(row.id, row.cursor)
+        step = self._saver.step(row.id, row.cursor)
         try:
             return thaw(step.snapshot if step else b""), step.note if step else ""
         except ValueError as error:
@@ -147,19 +147,19 @@ class Store:
         names = [each.name for each in fight.combatants if not each.anonymous][:_NAMES_LISTED]
         row = row._replace(rules=fight.rules, round=fight.round, names="\n".join(names), updated=time.time(), open=True)
         paused = [self._row._replace(open=False)] if self._row and self._row.id != row.id else []
-        self._ledger.write([*paused, row], steps)
+        self._saver.write([*paused, row], steps)
         self._row, self.fight, self.note = row, fight, note
         return fight
 
     def _known(self, id: int) -> FightRow:
-        if id not in self._ledger.fights:
+        if id not in self._saver.fights:
             raise KioskError(f"there is no fight {id}")
-        return self._ledger.fights[id]
+        return self._saver.fights[id]
 
     def fights(self) -> list[Saved]:
         """The open one, then the latest first."""
         with self._guard:
-            rows = sorted(self._ledger.fights.values(), key=lambda row: (row.open, row.updated, row.id), reverse=True)
+            rows = sorted(self._saver.fights.values(), key=lambda row: (row.open, row.updated, row.id), reverse=True)
         return [
             Saved(row.id, row.title, row.rules, row.round, tuple(row.names.splitlines()), row.updated, bool(row.open))
             for row in rows
@@ -171,7 +171,7 @@ class Store:
             row = self._row if fight_id is None else self._known(fight_id)
             if row is None:
                 return []
-            journals = self._ledger.journals(row.id, 1 if last is None else row.cursor - last + 1, row.cursor)
+            journals = self._saver.journals(row.id, 1 if last is None else row.cursor - last + 1, row.cursor)
         try:
             return [entry for journal in journals for entry in _journal_json().validate_json(journal)]
         except ValueError as error:
@@ -180,8 +180,8 @@ class Store:
     def retry(self) -> None:
         """Tries again to save what a full disk refused. Every step does so too."""
         with self._guard:
-            self._ledger.flush()
+            self._saver.flush()
 
     def close(self) -> None:
         with self._guard:
-            self._ledger.close()
+            self._saver.close()

@@ -8,12 +8,12 @@ from typing import Any
 from aiohttp import hdrs, web
 from pydantic import BaseModel, ConfigDict, Field
 
-from kiosk.app import intents
 from kiosk.console.context import CONTEXT, Context, language_of
 from kiosk.console.guard import Refusal, audience_of
 from kiosk.console.limits import MAX_STREAMS, STALL_SECONDS
 from kiosk.console.pairing import Audience
 from kiosk.console.submit import submit
+from kiosk.model import intents
 from kiosk.rules.lines import parse_command
 from kiosk.store import exports
 

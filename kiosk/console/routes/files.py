@@ -1,14 +1,16 @@
 """The two pages, and their scripts and styles."""
 
+import json
 import zlib
 from functools import cache
 from pathlib import Path
 
 from aiohttp import hdrs, web
 
-from kiosk.app.intents import Cancel
 from kiosk.console.context import CONTEXT
 from kiosk.console.guard import remember
+from kiosk.model.intents import Cancel
+from kiosk.text import LANGUAGES, catalogue
 
 routes = web.RouteTableDef()
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -18,7 +20,8 @@ _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".
 def _files() -> dict[str, bytes]:
     """Read once and looked up by name, so that no request ever names a path."""
     folder = Path(__file__).parent.parent / "page"
-    return {
+    words = json.dumps({language: catalogue(language) for language in LANGUAGES}, ensure_ascii=False)
+    return {"catalogues.js": f"export const CATALOGUES = {words};".encode()} | {
         file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.suffix in _TYPES
     }
 
@@ -34,9 +37,9 @@ def _response(name: str) -> web.Response:
 async def page(request: web.Request) -> web.Response:
     response = _response("gm.html" if request.path == "/" else "players.html")
     remember(request, response)
-    desk = request.app[CONTEXT].session.desk
-    if request.path == "/" and "key" in request.query and desk.view.qr:
-        desk.submit(Cancel())  # the code has been scanned: take it off the map, where the players could scan it too
+    inbox = request.app[CONTEXT].session.inbox
+    if request.path == "/" and "key" in request.query and inbox.view.qr:
+        inbox.submit(Cancel())  # the code has been scanned: take it off the map, where the players could scan it too
     return response
 
 

@@ -7,16 +7,17 @@ from typing import Any
 from aiohttp import web
 from pydantic import BaseModel, TypeAdapter
 
-from kiosk.app import advancing, intents
 from kiosk.console import muster
 from kiosk.console.context import CONTEXT, Context
 from kiosk.console.guard import Refusal
 from kiosk.console.submit import submit
 from kiosk.console.turn import turn_options
+from kiosk.model import intents
 from kiosk.rules.commands import Restraint
 from kiosk.rules.errors import RuleError
 from kiosk.rules.lines import to_json
 from kiosk.rules.state import Fight
+from kiosk.session import advancing
 
 routes = web.RouteTableDef()
 _LARGEST_NUMBER = 1e6

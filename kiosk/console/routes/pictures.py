@@ -32,12 +32,12 @@ async def _jpeg(source: Callable[[], Array | None], widest: int) -> web.Response
 
 @routes.get("/page/table.jpg")
 async def table(request: web.Request) -> web.Response:
-    return await _jpeg(request.app[CONTEXT].session.desk.frame, _ZOOMED_PX if "zoomed" in request.query else _TABLE_PX)
+    return await _jpeg(request.app[CONTEXT].session.inbox.frame, _ZOOMED_PX if "zoomed" in request.query else _TABLE_PX)
 
 
 @routes.get("/page/dice/{id:[0-9]{1,9}}.jpg")
 async def die(request: web.Request) -> web.Response:
-    return await _jpeg(lambda: request.app[CONTEXT].session.desk.closeup(int(request.match_info["id"])), _DIE_PX)
+    return await _jpeg(lambda: request.app[CONTEXT].session.inbox.closeup(int(request.match_info["id"])), _DIE_PX)
 
 
 @routes.get("/page/lessons/{id}.jpg")

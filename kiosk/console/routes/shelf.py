@@ -7,15 +7,15 @@ from aiohttp import web
 
 from kiosk.console.context import CONTEXT, Context, language_of
 from kiosk.console.submit import body_of
+from kiosk.rosters.creature import Creature
+from kiosk.rosters.joining import join_party
+from kiosk.rosters.library import Library
 from kiosk.rules.commands import Start
 from kiosk.rules.engine import apply
 from kiosk.rules.offers import SYSTEM_OPTIONS, traits
 from kiosk.store.exports import describe
 from kiosk.store.party import load_party
-from kiosk.store.rosters.creature import Creature
-from kiosk.store.rosters.joining import join_party
-from kiosk.store.rosters.library import Library
-from kiosk.store.text import MAX_BYTES, decode
+from kiosk.store.text_files import MAX_BYTES, decode
 
 routes = web.RouteTableDef()
 _LOG_LINES = 300

@@ -17,10 +17,10 @@ from hardware.cameras.choose import open_camera
 from hardware.cameras.network import MjpegDriver, RtspDriver
 from hardware.cameras.picamera import PiCamera
 from hardware.cameras.supervisor import SupervisedCamera
-from hardware.fakes import FakeCamera
 from hardware.standins.faults import Fault
 from hardware.standins.pi import Pi
 from hardware.standins.stream import Stream
+from tests.hardware.fakes import FakeCamera
 
 
 def _scene(level=128, size=(800, 448)):

@@ -5,8 +5,8 @@ import pytest
 from hardware.cameras.files import FolderDriver, VideoDriver
 from hardware.errors import HardwareError
 from hardware.health import Status
-from kiosk.appliance.devices import _load_photo, camera_for
-from kiosk.settings import Settings
+from kiosk.runtime.devices import _load_photo, camera_for
+from kiosk.store.settings import Settings
 
 
 def save(path, level):

@@ -8,11 +8,11 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from hardware.fakes import FakeCamera, FakeStrip
-from kiosk.app.headless import headless
 from kiosk.console.server import Console
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
+from kiosk.runtime.headless import headless
+from tests.hardware.fakes import FakeCamera, FakeStrip
 from vision.reading import Reading
 from vision.render.maps import battle_map
 from vision.render.pieces import die_sprite
@@ -38,7 +38,7 @@ class Table:
 
     @property
     def view(self):
-        return self.session.desk.view
+        return self.session.inbox.view
 
     @property
     def port(self):
@@ -92,9 +92,9 @@ class Table:
 
     def projection(self):
         """The picture on the map, once it has caught up with the view."""
-        self.session.desk.call(lambda: None).result(30)
+        self.session.inbox.call(lambda: None).result(30)
         time.sleep(0.05)
-        return self.session.desk.call(self.display.picture).result(30).copy()
+        return self.session.inbox.call(self.display.picture).result(30).copy()
 
     @staticmethod
     def until(holds, seconds=30):

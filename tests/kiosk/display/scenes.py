@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from calibration.model import Calibration
-from kiosk.app.view import Mark, Text, View
 from kiosk.display.look import Look
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
+from kiosk.model.view import Mark, View
 from kiosk.rules.engine import apply
 from kiosk.rules.lines import parse_command
 from kiosk.rules.showing import track
+from kiosk.text import Text
 from vision.reading import Box
 
 CAMERA = (2304, 1296)

@@ -1,8 +1,8 @@
 import pygame
 import pytest
 
-from kiosk.app import intents
 from kiosk.display.keys import intent_of
+from kiosk.model import intents
 
 
 def press(key, scancode=0, mod=0):

@@ -8,16 +8,15 @@ import pygame
 import pytest
 
 from calibration.model import Light
-from kiosk.app.intents import Click, Next
-from kiosk.app.phrases import PHRASES
-from kiosk.app.view import Health, Notice, Question
 from kiosk.display import theme
 from kiosk.display.cells import cells_of
 from kiosk.display.look import Look
 from kiosk.display.rings import REACH, ring
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
-from kiosk.display.words import WORDS
+from kiosk.model.intents import Click, Next
+from kiosk.model.view import Health, Notice, Question
+from kiosk.text import LANGUAGES, catalogue
 from tests.kiosk.display import scenes
 from tests.kiosk.display.scenes import CAMERA, aligned, do, mark, plain, projected, view_of
 from vision.reading import Box
@@ -133,16 +132,11 @@ def test_every_system_at_every_size_in_both_languages(name, size):
     assert not np.array_equal(english.picture()[-size[1] // 4 :], russian.picture()[-size[1] // 4 :])
 
 
-def test_both_languages_take_the_same_arguments_and_the_font_has_their_letters():
+def test_the_font_has_the_letters_of_every_language():
     pygame.font.init()
     font = pygame.Font(None, 30)
     missing = font.metrics("\u4e2d")
-    for english, russian in WORDS.values():
-        fields = [
-            {field for _, field, _, _ in string.Formatter().parse(words) if field} for words in (english, russian)
-        ]
-        assert fields[0] == fields[1]
-    letters = {letter for pair in [*WORDS.values(), *PHRASES.values()] for letter in "".join(pair)}
+    letters = {letter for language in LANGUAGES for letter in "".join(catalogue(language).values())} - {"\n"}
     assert [letter for letter in letters if font.metrics(letter) == missing] == []
 
 

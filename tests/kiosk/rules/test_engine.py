@@ -6,6 +6,7 @@ from kiosk.rules.commands import Add
 from kiosk.rules.errors import RuleError
 from kiosk.rules.offers import finish_turn, next_commands, numbered, rolls_due
 from kiosk.rules.showing import track
+from kiosk.text import say
 from tests.kiosk.rules.playing import EVERY_SYSTEM, Table, system_name
 
 
@@ -74,7 +75,7 @@ def test_every_refusal_at_the_table_can_be_overridden():
     ]:  # fmt: skip
         with pytest.raises(RuleError) as refused:
             table.do(verb, name, **keys)
-        assert refused.value.overridable and refused.value.text("ru") != str(refused.value)
+        assert refused.value.overridable and say(refused.value.text, "ru") != str(refused.value)
         table.do(verb, name, override=True, **keys)
     assert {name: each["die"] for name, each in table.state["combatants"].items()} == {
         "A": "any",

@@ -4,8 +4,8 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from kiosk.app.session import Surroundings
 from kiosk.cli import main
+from kiosk.session.session import Surroundings
 from kiosk.sim.simulation import Autoplay
 from vision.reader import Reader
 

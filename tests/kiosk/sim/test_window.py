@@ -1,7 +1,7 @@
 import pytest
 
-from kiosk.app import intents
 from kiosk.display.window import Mouse
+from kiosk.model import intents
 from kiosk.sim.simulation import Autoplay
 from kiosk.sim.window import LEFT, RIGHT, MouseHand
 
@@ -22,7 +22,7 @@ def use(game, *events):
 
 
 def ringed(game):
-    marks = [mark for mark in game.session.desk.view.marks if mark.role == "proposed"]
+    marks = [mark for mark in game.session.inbox.view.marks if mark.role == "proposed"]
     return {game.players.piece_under(mark.box.centre): mark for mark in marks}
 
 
@@ -37,7 +37,7 @@ def test_the_mouse_drags_rerolls_selects_and_removes_dice(game):
         use(game, ("down", place, RIGHT))
     assert ringed(game)[die].value == die.value
     game.session.press(use(game, ("down", place, LEFT), ("up", place, LEFT)))
-    assert game.session.desk.view.selected == ringed(game)[die].id
+    assert game.session.inbox.view.selected == ringed(game)[die].id
     use(game, ("down", place, LEFT), ("move", (0, 150), 0), ("up", (0, 150), LEFT))
     assert len(ringed(game)) == 1
 

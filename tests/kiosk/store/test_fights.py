@@ -101,7 +101,7 @@ def test_undo_then_redo_changes_nothing_and_an_export_replays_to_the_same_state(
 
 def test_the_database_is_wal_and_fully_synchronous(home):
     with Store(home) as store:
-        connection = store._ledger._database.connection
+        connection = store._saver._database.connection
         settings = [connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("journal_mode", "synchronous")]
     assert settings == ["wal", 2]
 

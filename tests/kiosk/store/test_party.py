@@ -6,6 +6,8 @@ import pytest
 from kiosk.errors import KioskError
 from kiosk.rules.commands import Add, Attack, Cost
 from kiosk.store.party import load_party, party_of, save_party
+from kiosk.store.versioned import reports
+from kiosk.text import say
 from tests.kiosk.rules.playing import Table
 
 
@@ -34,10 +36,10 @@ def test_a_newer_party_is_neither_read_nor_replaced(home):
 
 
 @pytest.mark.parametrize("ruin", ["{", "[]", '{"version": 1, "members": [3]}', '{"version": 1, "members": [{}]}'])
-def test_a_damaged_party_is_reported_and_set_aside_by_the_next_save(home, ruin):
+def test_a_damaged_party_is_reported_and_set_aside(home, ruin):
     home.mkdir()
     (home / "party.json").write_text(ruin)
-    with pytest.raises(KioskError, match="cannot be read"):
-        load_party(home)
+    assert load_party(home) == ()
+    assert "party.json was damaged" in say(reports.pop(), "en")
     save_party(home, [Add(name="A")])
     assert (load_party(home)[0].name, (home / "party.damaged-1.json").read_text()) == ("A", ruin)

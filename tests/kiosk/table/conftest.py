@@ -1,7 +1,7 @@
 import pytest
 
-from kiosk.app import intents
-from kiosk.app.session import Surroundings
+from kiosk.model import intents
+from kiosk.session.session import Surroundings
 from kiosk.sim.simulation import Autoplay
 from kiosk.sim.world import Hand, Piece
 
@@ -20,7 +20,7 @@ class Scene(Autoplay):
 
     @property
     def view(self):
-        return self.session.desk.view
+        return self.session.inbox.view
 
     def put(self, kind, value, x, y=-60, look=BROWN, settle=True, **fields):
         die = self.world.put(Piece(look, kind, value, pose=abs(x), **fields), (x, y))

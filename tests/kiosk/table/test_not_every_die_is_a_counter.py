@@ -2,7 +2,7 @@
 
 import pytest
 
-from kiosk.app import intents
+from kiosk.model import intents
 from kiosk.sim.world import Piece
 from vision.reading import Box
 

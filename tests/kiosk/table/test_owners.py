@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kiosk.app import intents
+from kiosk.model import intents
 from kiosk.sim.world import Piece
 from kiosk.table.owners import cheapest_assignment
 

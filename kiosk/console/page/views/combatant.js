@@ -65,7 +65,7 @@ function Effects({ entry }) {
     Field(t("effect-name"), label, setLabel),
     div(
       { class: "tiles narrow" },
-      DURATIONS.map((duration) => Button(t(duration), () => start({ duration: t(duration) }))),
+      DURATIONS.map((duration) => Button(t(`for.${duration}`), () => start({ duration }))),
       Button(t("until-next-turn"), () => start({ until: entry.id })),
       Button(t("until-ended"), () => start({})),
     ),

@@ -21,7 +21,7 @@ function Options(offered, chosen, setChosen) {
       .map(({ name, values, value }) =>
         Choice(
           t(`option.${name}`),
-          values.map((one) => [one, t(`${name}.${one}`)]),
+          values.map((one) => [one, t(`option.${one}`)]),
           value,
           set(name),
         ),

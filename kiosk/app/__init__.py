@@ -1,1 +1,0 @@
-"""The running kiosk: one queue of intents, one writer, one view. All names are private."""

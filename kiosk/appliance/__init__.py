@@ -1,1 +1,0 @@
-"""What makes the kiosk an appliance: its devices, service, watchdog, logs and self-checks. Private."""

@@ -1,5 +1,0 @@
-"""The guide that leads through aiming, focus and calibration on screen. Private."""
-
-from kiosk.appliance.guide.steps import first_start, is_due
-
-__all__ = ["first_start", "is_due"]

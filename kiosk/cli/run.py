@@ -1,0 +1,85 @@
+"""`phasetrack run`: the kiosk at a real table."""
+
+import argparse
+from contextlib import ExitStack, closing
+
+from kiosk.display.align import align, controls_of
+from kiosk.display.look import Look
+from kiosk.display.screen import Display
+from kiosk.display.window import DEFAULT_SIZE, Window, has_screen
+from kiosk.runtime.devices import camera_for, strip_for
+from kiosk.runtime.kiosk import Kiosk, Rig
+from kiosk.runtime.logs import start_logging
+from kiosk.runtime.watchdog import Watchdog
+from kiosk.runtime.wiring import (
+    LazyReader,
+    add_play_arguments,
+    main_loop,
+    open_fight,
+    quitting_on_sigterm,
+    serve_console,
+)
+from kiosk.session.session import Session, Surroundings
+from kiosk.setup.guide import first_start, is_due
+from kiosk.store.calibration import calibration_file
+from kiosk.store.fights import Store
+from kiosk.store.home import data_home
+from kiosk.store.settings import Settings, create_settings, load_settings, save_setting
+from kiosk.store.zones import Zones
+from vision.lessons import Lessons
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    sources = "auto, picamera, a USB index or device, an MJPEG or RTSP URL, a photo, a folder, a video, sim or none"
+    parser.add_argument("--camera", metavar="C", help=sources)
+    add_play_arguments(parser)
+    guide = "lead through aiming, focus and calibration first; `once`: only on the first start"
+    parser.add_argument("--guide", nargs="?", const="always", choices=("always", "once"), help=guide)
+    screen = parser.add_mutually_exclusive_group()
+    screen.add_argument("--window", action="store_true", default=None, help="run in a window")
+    screen.add_argument("--fullscreen", dest="window", action="store_false", help="fill the screen")
+
+
+def run(args: argparse.Namespace) -> int:
+    settings, home = load_settings(), data_home()
+    source = args.camera or settings.camera.source
+    start_logging()
+    create_settings()
+    with quitting_on_sigterm(), ExitStack() as stack:
+        store = stack.enter_context(Store(home))
+        if source.lower() == "sim":
+            from kiosk.sim.window import play_in_window
+
+            open_fight(store, args.rules, settings.play.rules)
+            return play_in_window(store, settings, args, seed=1)
+        calibration = calibration_file(home).load()
+        camera = stack.enter_context(camera_for(source, settings, controls_of(calibration)))
+        strip = stack.enter_context(strip_for(args.led, settings))
+        window = stack.enter_context(_window(args, settings))
+        watchdog = Watchdog()
+        stack.callback(watchdog.stop)
+        if is_due(args.guide):
+            calibration = first_start(window, camera, settings.display.language, watchdog.beat) or calibration
+        open_fight(store, args.rules, settings.play.rules)
+        session = Session(store, home, Lessons(home / "lessons"), Zones(home))
+        display = Display(window, Look.from_settings(settings.display))
+        rig = Rig(
+            camera,
+            strip,
+            display,
+            calibration,
+            align=lambda: align(window, camera, session.surroundings.language, watchdog.beat),
+            save_calibration=calibration_file(home).save,
+            save_setting=save_setting,
+        )
+        surroundings = Surroundings(lift=args.lift or settings.play.lift, language=settings.display.language)
+        kiosk = stack.enter_context(closing(Kiosk(session, rig, LazyReader(session.lessons), surroundings)))
+        serve_console(stack, kiosk, home, settings, args)
+        main_loop(kiosk, watchdog, display.intents)
+    return 0
+
+
+def _window(args: argparse.Namespace, settings: Settings) -> Window:
+    if args.console and not has_screen():  # the phone alone is enough to play by
+        return Window.offscreen(DEFAULT_SIZE)
+    return Window(fullscreen=not (settings.display.window if args.window is None else args.window))

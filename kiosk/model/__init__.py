@@ -1,0 +1,1 @@
+"""What the layers hand each other: intents, the GM's view and the players' view."""

@@ -1,0 +1,129 @@
+"""The immutable snapshot from which display, strip and phone draw."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from kiosk.model.intents import Lift, Point
+from kiosk.rules.track import Track
+from kiosk.text import Text
+from vision.reading import Box, Kind
+
+Stage = Literal["counters", "play", "round-end"]
+Role = Literal["proposed", "waiting", "next", "acting", "done", "ignored", "other"]
+"""`proposed`: at counters out. `waiting` to `done`: confirmed. `other`: a die that is no counter, such as a d12."""
+_COUNTER = Text("counter")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One die, or one counter added by hand. The id follows the die as it moves."""
+
+    id: int
+    role: Role
+    kind: Kind | None
+    value: int | None
+    box: Box | None = None
+    """The whole die in camera pixels. None for a counter with no place: list it in the lane instead."""
+    top: Point | None = None
+    mini: Point | None = None
+    """Where the mini beside it seems to stand."""
+    colour: tuple[int, int, int] | None = None
+    """Blue, green, red."""
+    label: Text = _COUNTER
+    """The owner's name, or "red d8"."""
+    owner: str | None = None
+    """The id of a named combatant at counters out, and of any combatant once confirmed."""
+    doubt: Text | None = None
+    """Why it is amber."""
+    hint: Text | None = None
+    """Worth a glance but not amber, such as "d8 was due"."""
+    corrected: bool = False
+    covered: bool = False
+    """Something hides it just now."""
+    dark: bool = False
+    """Leave its patch unlit: it glares."""
+    secret: bool = False
+    """A hidden monster's."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """Also the keyboard's menu. Digit N picks `options[N - 1]`; `Next` picks the highlighted one."""
+
+    id: str
+    text: Text
+    options: tuple[Text, ...]
+    highlighted: int = 0
+    mark: int | None = None
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: Text
+    level: Literal["info", "warning"] = "info"
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class Health:
+    device: Literal["camera", "projector", "strip", "disk"]
+    state: Literal["ok", "off", "starting", "failing"]
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class View:
+    revision: int
+    """Rises when the fight changes, never when the camera's proposals do."""
+    stage: Stage
+    rules: str
+    track: Track
+    """The GM's, hidden monsters included."""
+    players_track: Track
+    prompt: Text
+    """What to do now, and what the one key will do."""
+    marks: tuple[Mark, ...] = ()
+    """Doubtful ones first."""
+    proposal: int = 0
+    """Rises when the proposed counters' values or owners change, so that a stale `Confirm` can be refused."""
+    count: Text | None = None
+    """At counters out: "7 counters", or "7 counters; last round 8"."""
+    selected: int | None = None
+    typed: str = ""
+    questions: tuple[Question, ...] = ()
+    menu: Question | None = None
+    """What the keys act on now: the open menu, or else the first question."""
+    notices: tuple[Notice, ...] = ()
+    health: tuple[Health, ...] = ()
+    mental: frozenset[str] = frozenset()
+    """The combatants whose coming round is a mental one."""
+    zones: tuple[Box, ...] = ()
+    camera_size: tuple[int, int] | None = None
+    corners: tuple[Point, ...] = ()
+    """Where the camera sees the projection's corners; empty until aligned."""
+    turn_started: float | None = None
+    """On the kiosk's clock (`time.monotonic` at a real table), for the turn timer."""
+    can_undo: bool = False
+    can_redo: bool = False
+    lift: Lift = "off"
+    language: str = "en"
+    track_hidden: bool = False
+    show_help: bool = False
+    qr: str | None = None
+    """The pairing address, while the GM has called it up."""
+    phone_access: bool = False
+    simulated: bool = False
+
+    def for_players(self) -> "View":
+        """What the map, the strip and the players' link may show."""
+        marks = tuple(mark for mark in self.marks if not mark.secret)
+        return replace(
+            self,
+            track=self.players_track,
+            marks=marks,
+            selected=self.selected if any(mark.id == self.selected for mark in marks) else None,
+            questions=tuple(question for question in self.questions if not question.secret),
+            menu=None if self.menu is None or self.menu.secret else self.menu,
+            notices=tuple(notice for notice in self.notices if not notice.secret),
+        )

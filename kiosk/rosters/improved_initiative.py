@@ -1,0 +1,59 @@
+"""Improved Initiative: stat blocks, saved encounters and whole backups."""
+
+from functools import partial
+from typing import Any
+
+from kiosk.rosters import attacks, fields
+from kiosk.rosters.creature import Creature, Roster, add_up
+from kiosk.rosters.fields import dig, listed
+from kiosk.store.text_files import TextError, parse_json
+
+_SHELVES = {"Creatures", "PersistentCharacters", "PlayerCharacters", "SavedEncounters", "AutoSavedEncounters"}
+
+
+def read(document: object) -> Roster | None:
+    roster = Roster()
+    entries = _entries(document, roster)
+    if not any(dig(entry, key) is not None for entry in entries for key in ("Abilities", "StatBlock", "Combatants")):
+        return None
+    fights: list[list[object]] = []
+    for entry in entries:
+        combatants = dig(entry, "Combatants")
+        if combatants is None:
+            roster.take(dig(entry, "Name"), partial(_creature, entry, ""))
+        elif (ids := [dig(one, "Id") for one in listed(combatants)]) not in fights or dig(entry, "Name"):
+            fights.append(ids)
+            title = fields.tidy(dig(entry, "Name"))[: fields.MAX_NAME] or "Autosaved"
+            for combatant in listed(combatants):
+                roster.take(dig(combatant, "StatBlock", "Name"), partial(_creature, combatant, title))
+    roster.creatures = add_up(roster.creatures)
+    return roster
+
+
+def _entries(document: object, roster: Roster) -> list[Any]:
+    """A backup's keys are `Shelf.id`, and some of its values are JSON inside strings."""
+    if not isinstance(document, dict):
+        return listed(document)
+    shelved = []
+    for key in sorted(document, key=lambda key: "AutoSaved" in str(key)):  # last: it often repeats a saved fight
+        shelf, _, item = str(key).removeprefix("ImprovedInitiative.").partition(".")
+        if shelf in _SHELVES and item:
+            try:
+                shelved.append(parse_json(document[key]) if isinstance(document[key], str) else document[key])
+            except TextError as error:
+                roster.report(item, f"left out: {error}")
+    return shelved or [document]
+
+
+def _creature(entry: object, encounter: str) -> Creature:
+    block = dig(entry, "StatBlock") or entry
+    dexterity = fields.dexterity_modifier(dig(block, "Abilities", "Dex"))
+    return Creature(
+        fields.name(dig(entry, "Alias") or dig(block, "Name")),
+        fields.size_in(dig(block, "Type")),
+        attacks=attacks.from_prose(dig(block, "Actions"), "Content"),
+        player=bool(dig(block, "Player")),
+        hidden=fields.flag(dig(entry, "Hidden"), "Hidden"),
+        initiative=(dexterity or 0) + (fields.modifier(dig(block, "InitiativeModifier")) or 0),
+        encounter=encounter,
+    )

@@ -1,0 +1,1 @@
+"""The wiring: devices, threads and the main loop."""

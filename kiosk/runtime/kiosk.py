@@ -1,0 +1,237 @@
+"""The whole kiosk: a session, with the devices that feed it and show it."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal, Protocol
+
+from calibration.errors import CalibrationError
+from calibration.model import Calibration
+from hardware import health
+from hardware.camera import Camera
+from hardware.errors import HardwareError
+from hardware.strip import Lights, NoStrip, Strip
+from kiosk.display.screen import Display
+from kiosk.errors import Refusal, text_of
+from kiosk.model import intents
+from kiosk.model.view import Health
+from kiosk.rules.track import Track
+from kiosk.runtime.alignment import Alignment
+from kiosk.runtime.memory import return_freed_memory
+from kiosk.session.session import Session, Surroundings
+from kiosk.table.watcher import DiceReader, Projection, Watcher
+from kiosk.text import Text
+from vision.reading import Array
+
+FRAME_S = 0.1
+"""The least time between two looks at the table."""
+TICK_S = 1 / 60
+TIDY_EVERY_S = 5.0
+_log = logging.getLogger(__name__)
+
+
+class Phone(Protocol):
+    @property
+    def pairing_url(self) -> str: ...
+    @property
+    def phone_access(self) -> bool: ...
+    def set_phone_access(self, on: bool) -> None: ...
+    def revoke(self) -> None: ...
+
+
+@dataclass
+class Rig:
+    camera: Camera
+    strip: Strip = NoStrip()  # noqa: RUF009 (it has no state)
+    display: Display | None = None
+    calibration: Calibration | None = None
+    phone: Phone | None = None
+    align: Callable[[], Calibration] | None = None
+    """Calibrates afresh. It may take the screen for some seconds."""
+    save_calibration: Callable[[Calibration], object] = lambda calibration: None
+    save_setting: Callable[[str, str, str | bool], object] = lambda section, key, value: None
+    projected: Callable[[Array], None] = lambda picture: None
+    """Is given each new picture that the projector throws."""
+
+
+class Kiosk:
+    """The main thread calls `tick` again and again. Either `start_watching` is called once, or `watch` as well."""
+
+    def __init__(self, session: Session, rig: Rig, reader: DiceReader, surroundings: Surroundings) -> None:
+        self.session, self.rig = session, rig
+        self.running = True
+        self.watcher = Watcher(rig.camera, reader)
+        self.alignment = Alignment(rig.calibration, rig.save_calibration)
+        self._stop, self._looking = threading.Event(), threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._watch_problem = ""
+        self._blind_since: float | None = None
+        self._corners: tuple[object, tuple[intents.Point, ...]] = (None, ())
+        session.outside, session.inbox.frame, session.surroundings = self._outside, self._frame, surroundings
+        self._report()
+        self.show()
+
+    def start_watching(self) -> None:
+        self._thread = threading.Thread(target=self._keep_watching, name="watcher", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._stop.set()
+        if self._thread:
+            self._thread.join(timeout=10)
+        self.session.teacher.close()
+
+    def tick(self, keys: list[intents.Intent], wait: float = 0.0) -> None:
+        """Keys go first, so that they act on exactly what was last drawn."""
+        for key in keys:
+            self.session.press(key)
+        self.session.pump(0.0 if keys else wait)
+        self._report()
+        self.show()
+
+    def watch(self, timeout: float = 0.0) -> None:
+        """Takes one look at the table."""
+        if self.watcher.step(timeout):
+            self.session.inbox.call(self._see)
+        if self.session.inbox.view.stage == "counters":
+            self.alignment.check(self.rig.camera, self.watcher.projection, self.watcher.table, self.session.clock())
+
+    def show(self) -> None:
+        view, display, calibration = self.session.inbox.view, self.rig.display, self.alignment.calibration
+        self.rig.strip.show(lights_of(view.players_track))
+        now = self.session.clock()
+        if display and display.draw(view, calibration, self.watcher.backdrop, now) and calibration:
+            picture = display.picture()
+            calibration = calibration.resized(projector_size=display.window.size)
+            self.watcher.projection = Projection(picture, tuple(display.lanes), calibration, now)
+            self.rig.projected(picture)
+
+    def _keep_watching(self) -> None:
+        tidied_at = time.monotonic()
+        while not self._stop.is_set():
+            started, pause = time.monotonic(), FRAME_S
+            if started - tidied_at > TIDY_EVERY_S:
+                tidied_at = started
+                return_freed_memory()
+            try:
+                with self._looking:
+                    self.watch(timeout=0.3)
+                self._watch_problem = ""
+            except Exception as error:  # the fight goes on by hand
+                if not self._watch_problem:
+                    _log.exception("the dice cannot be read: %s", error)
+                self._watch_problem, pause = str(error) or type(error).__name__, 3.0
+            self._stop.wait(max(0.005, started + pause - time.monotonic()))
+
+    def _see(self) -> None:
+        table = self.watcher.table
+        self.session.see(table if self._blind_since is None else table.unseen(self._blind_since))
+
+    def _frame(self) -> Array | None:
+        with suppress(HardwareError):
+            return self.rig.camera.capture(timeout=1.0).image
+        return None
+
+    def _report(self) -> None:
+        """Tells the session how the devices are."""
+        camera, calibration, phone = (
+            _health("camera", self.rig.camera.health()),
+            self.alignment.calibration,
+            self.rig.phone,
+        )
+        if self._watch_problem and camera.state == "ok":
+            camera = Health("camera", "failing", self._watch_problem)
+        if (camera.state == "failing") != (self._blind_since is not None):
+            self._blind_since = self.session.clock() if camera.state == "failing" else None
+            self._see()
+        if self.session.inbox.view.stage != "counters":
+            self.alignment.rest()
+        projector = Health("projector", "failing" if self.alignment.questions else "ok" if calibration else "off")
+        size = self.watcher.table.size
+        if self._corners[0] != (calibration, size):
+            self._corners = ((calibration, size), tuple(calibration.resized(size).corners) if calibration else ())
+        self._surround(
+            health=(camera, projector, _health("strip", self.rig.strip.health())),
+            corners=self._corners[1],
+            questions=self.alignment.questions,
+            phone_access=bool(phone and phone.phone_access),
+            qr=phone.pairing_url if phone and self.session.surroundings.qr else None,
+        )
+
+    def _surround(self, **changes: object) -> None:
+        self.session.surround(replace(self.session.surroundings, **changes))  # type: ignore[arg-type]
+
+    def _outside(self, intent: intents.Intent) -> None:
+        around, save = self.session.surroundings, self.rig.save_setting
+        match intent:
+            case intents.Quit():
+                self.running = False
+            case intents.Toggle("help"):
+                self._surround(show_help=not around.show_help, qr=None)
+            case intents.Toggle("language"):
+                self._surround(language="ru" if around.language == "en" else "en")
+                save("display", "language", self.session.surroundings.language)
+            case intents.SetLift(lift):
+                self._surround(lift=lift)
+                self.session.tell(Text(f"lift.{lift}"))
+                save("play", "lift", lift)
+            case intents.Toggle("qr"):
+                self._surround(qr=None if around.qr else self._phone().pairing_url, show_help=False)
+            case intents.Toggle("phone"):
+                on = not self._phone().phone_access
+                self._phone().set_phone_access(on)
+                self._surround(qr=self._phone().pairing_url if on else None, phone_access=on)
+                self.session.tell(Text("menu.on" if on else "menu.off", (Text("notice.phone"),)))
+                save("phone", "access", on)
+            case intents.Unpair():
+                self._phone().revoke()
+                self.session.tell(Text("notice.unpaired"))
+            case intents.SetCorners(corners):
+                self.alignment.decline()
+                table, display = self.watcher.table, self.rig.display
+                if table.size is None:
+                    raise Refusal("refused.no_camera")
+                self.alignment.set_corners(corners, table, table.size, display.window.size if display else (1920, 1080))
+            case intents.Calibrate():
+                self.alignment.decline()  # whether or not it works, the offer must not stand in the round's way
+                if self.rig.align is None or self.rig.camera.health().status is not health.Status.OK:
+                    raise Refusal("refused.no_camera")
+                self.session.inbox.call(partial(self._align, self.rig.align))  # a phone gets its answer first
+
+    def _align(self, align: Callable[[], Calibration]) -> None:
+        try:
+            with self._looking:  # the stripes are no business of the watcher's
+                calibration = align()
+                self.alignment.adopt(calibration, self.watcher.table)
+                self.show()
+                self.watcher.pause(self.session.clock() + calibration.light.delay_s + 0.3)
+            self.session.tell(Text("notice.aligned"))
+        except (CalibrationError, HardwareError, OSError) as error:
+            self.watcher.pause(self.session.clock() + 1.0)
+            self.session.tell(text_of(error), warning=True)
+        self.session.refresh()
+
+    def _phone(self) -> Phone:
+        if self.rig.phone is None:
+            raise Refusal("refused.no_console")
+        return self.rig.phone
+
+
+def _health(device: Literal["camera", "strip"], state: health.Health) -> Health:
+    if state.failing:
+        return Health(device, "failing", state.problem)
+    return Health(device, "ok" if state.status == "ok" else "off" if state.status == "off" else "starting", state.name)
+
+
+def lights_of(track: Track) -> Lights:
+    if track.stage != "playing":
+        return Lights()
+    if track.unit != "phase":
+        return Lights(progress=track.progress)
+    phases = dict(enumerate(track.lights, 1))
+    active = next((phase for phase, light in phases.items() if light == "bright"), None)
+    return Lights(active, frozenset(phase for phase, light in phases.items() if light == "dim"))

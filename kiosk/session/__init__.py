@@ -1,0 +1,1 @@
+"""The one writer: it takes intents in turn, and publishes a view after each."""

@@ -1,0 +1,68 @@
+"""Moving the fight on: opening the round, ending a turn, closing the round."""
+
+import random
+from dataclasses import replace
+
+from kiosk.errors import Refusal
+from kiosk.model.intents import AddDie, Next
+from kiosk.rules.commands import Command
+from kiosk.rules.engine import apply
+from kiosk.rules.offers import finish_turn, next_commands, rolls_due, traits
+from kiosk.rules.showing import track
+from kiosk.rules.state import Fight
+from kiosk.session.dice.confirming import USUAL_POINTS, opening
+from kiosk.session.dice.situation import Situation
+from kiosk.session.steps import Action, AskNumber, Edit, Menu, Play, Step
+from kiosk.text import Text, plain
+
+
+def confirm(situation: Situation, chance: random.Random) -> Step:
+    scene, proposal = situation.scene, situation.proposal
+    if proposal is None:
+        raise Refusal("refused.round_open")
+    for mark in proposal.counters:
+        if mark.value is None:
+            raise Refusal("refused.no_value", Text("counter") if mark.secret else mark.label)
+    entries = scene.track.entries
+    if not (proposal.counters or any(e.rolled is not None or e.id not in scene.dues for e in entries)):
+        raise Refusal("refused.no_counters")
+    play = opening(scene, proposal, chance)
+    missing = [due for due in proposal.missing if not due.hidden]
+    if not (missing or proposal.short):
+        return play
+    names = plain(", ".join(due.name for due in missing[:4]) + "…" * (len(missing) > 4))
+    add = AddDie(owner=missing[0].id if missing else None)
+    options = (Action(Text("short.go_on"), play), Action(Text("short.add"), add), Action(Text("short.wait")))
+    return Menu("short", Text("ask.missing", (names,)) if missing else proposal.count_text, options)
+
+
+def points_wanted(situation: Situation) -> Step | None:
+    """Asks, for each die with no name, for the base action points that its roll is added to."""
+    edits, proposal = situation.scene.round.edits, situation.proposal
+    counters = proposal.counters if proposal and situation.scene.traits.costs else []
+    mark = next((mark for mark in counters if mark.owner is None and mark.id not in edits.points), None)
+    if mark is None or mark.value is None:
+        return None
+
+    def given(points: int) -> Step:
+        edits = situation.scene.round.edits
+        return Edit(replace(edits, points={**edits.points, mark.id: points}), Next())
+
+    return AskNumber(Text("ask.points", (mark.label, mark.value, USUAL_POINTS)), given, USUAL_POINTS, mark.id)
+
+
+def end_turn(fight: Fight, combatant: str | None = None) -> Play:
+    """Of the given combatant, or the first to act. With nobody left, closes the round."""
+    return with_closing(fight, finish_turn(fight, combatant) if combatant else next_commands(fight))
+
+
+def with_closing(fight: Fight, commands: tuple[Command, ...]) -> Play:
+    """Adds the steps between rounds that leave the GM nothing to look at or decide."""
+    for command in commands:
+        fight = apply(fight, command)
+    shown = track(fight, gm=True)
+    if shown.stage == "over" and not shown.summary and not any(entry.readied for entry in shown.entries):
+        return Play((*commands, *with_closing(fight, next_commands(fight)).commands))
+    if shown.stage == "rolling" and shown.entries and traits(fight).counters_stand and not rolls_due(fight):
+        return Play((*commands, *next_commands(fight)))
+    return Play(commands)

@@ -1,0 +1,1 @@
+"""What the dice on the table mean for the fight."""

@@ -1,0 +1,166 @@
+"""What a key means just now: the selection, what is typed, and the open menu or question."""
+
+from kiosk.errors import Refusal
+from kiosk.model import intents
+from kiosk.model.view import Mark, Question
+from kiosk.rules.commands import Act, Knock
+from kiosk.rules.track import Entry
+from kiosk.session import advancing
+from kiosk.session.dice.situation import Situation, id_of
+from kiosk.session.steps import Action, AskNumber, Menu, Play, Step
+from kiosk.text import Text
+
+OPTIONS_SHOWN = 9
+MAX_TYPED = 3
+
+
+class Keyboard:
+    def __init__(self) -> None:
+        self.typed = ""
+        self.opened: Menu | AskNumber | None = None
+        self.chosen: int | None = None
+        self._corrected: int | None = None
+        self._cursor: tuple[str | None, int, int] = (None, 0, 0)
+
+    def open(self, step: Menu | AskNumber | None) -> None:
+        self.opened, self.typed, self._cursor = step, "", (None, 0, 0)
+
+    def clear(self) -> None:
+        self.open(None)
+        self.chosen = self._corrected = None
+
+    def selected(self, situation: Situation) -> Mark | None:
+        asked = self.opened or self.page(situation)
+        doubtful = _value_in_doubt(situation)
+        wanted = (asked.mark if asked else None, self.chosen, id_of(doubtful), self._corrected)
+        return next((mark for id in wanted if (mark := situation.find(id))), None)
+
+    def page(self, situation: Situation) -> Menu | None:
+        """The page that the digits answer."""
+        if self.opened:
+            return self.opened if isinstance(self.opened, Menu) else None
+        if self.typed or (situation.proposal and (situation.find(self.chosen) or _value_in_doubt(situation))):
+            return None
+        return _first_question(situation)
+
+    def menu(self, situation: Situation) -> Question | None:
+        page = self.page(situation)
+        if page is None:
+            return None
+        texts = tuple(option.text for option in self._options(page))
+        return Question(page.id, page.text, texts, self._place(page)[1] % len(texts), page.mark)
+
+    def press(self, key: intents.Intent, situation: Situation) -> Step | None:
+        page, mark = self.page(situation), self.selected(situation)
+        match key:
+            case intents.Next():
+                return self._enter(situation, page, mark)
+            case intents.Digit(digit) if page:
+                return self._pick(page, digit - 1) if 1 <= digit <= len(self._options(page)) else None
+            case intents.Digit(digit):
+                return self._type(situation, mark, digit)
+            case intents.Move(by) if page:
+                first, highlighted = self._place(page)
+                self._cursor = (page.id, first, (highlighted + by) % len(self._options(page)))
+            case intents.Move(by):
+                self._move(situation, mark, by)
+            case intents.Minus() if self.typed:
+                self.typed = self.typed[1:] if self.typed.startswith("-") else f"-{self.typed}"
+            case intents.Minus():
+                return self._about(intents.Ignore(id_of(mark)))
+            case intents.Plus():
+                return self._plus(situation, mark)
+        return None
+
+    def _enter(self, situation: Situation, page: Menu | None, mark: Mark | None) -> Step | None:
+        if page:
+            return self._pick(page, self._place(page)[1])
+        typed, wanted, self.typed = self.typed.strip("-") and self.typed, self.opened, ""
+        if isinstance(wanted, AskNumber):
+            number = int(typed) if typed else wanted.default
+            self.open(None)
+            return None if number is None else wanted.then(number)
+        if typed:
+            return self._number(situation, mark, int(typed))
+        if situation.proposal:
+            return _first_question(situation) or advancing.points_wanted(situation) or intents.Confirm()
+        return advancing.end_turn(situation.scene.fight, mark.owner if mark and mark.role == "acting" else None)
+
+    def _type(self, situation: Situation, mark: Mark | None, digit: int) -> Step | None:
+        traits = situation.scene.traits
+        if self.opened is None and traits.single_digit and not (traits.costs and situation.proposal is None):
+            return self._number(situation, mark, digit or 10)
+        if len(self.typed.strip("-")) < MAX_TYPED:
+            self.typed += str(digit)
+        return None
+
+    def _number(self, situation: Situation, mark: Mark | None, number: int) -> Step:
+        scene, proposal = situation.scene, situation.proposal
+        if proposal is None and scene.traits.costs and (actor := actor_of(situation, mark)):
+            if number < 0:
+                raise Refusal("refused.value", 0, 10**MAX_TYPED - 1)
+            return advancing.with_closing(scene.fight, (Act(id=actor.id, cost=number),))
+        if mark is None and proposal:
+            owner = next((due.id for due in proposal.missing if not due.hidden), None)
+            return intents.AddDie(value=number, owner=owner)
+        step = self._about(intents.Correct(id_of(mark), number))
+        self._corrected = mark.id if mark and mark.colour else None  # so that a slip can be typed over
+        return step
+
+    def _plus(self, situation: Situation, mark: Mark | None) -> Step:
+        if situation.proposal is None and mark and mark.owner:
+            return Play((Knock(id=mark.owner),))
+        if situation.proposal is None and mark:
+            return self._about(intents.Assign(mark.id, None))
+        missing = situation.proposal.missing if situation.proposal else ()
+        return self._about(intents.AddDie(owner=next((due.id for due in missing if not due.hidden), None)))
+
+    def _about(self, intent: intents.Intent) -> Step:
+        """The selection has served, and moves on to the next doubtful die."""
+        self.clear()
+        return intent
+
+    def _move(self, situation: Situation, mark: Mark | None, by: int) -> None:
+        marks = [each for each in situation.marks if not each.secret]
+        if situation.proposal:  # left to right, which does not change as doubts are settled
+            marks.sort(key=lambda each: (each.role != "proposed", each.box is None, each.box or (), abs(each.id)))
+        if marks:
+            index = marks.index(mark) + by if mark in marks else by - (by > 0)
+            self.open(None)
+            self.chosen = marks[index % len(marks)].id
+
+    def _place(self, page: Menu) -> tuple[int, int]:
+        """The first option on show, and the highlighted one among those."""
+        id, first, highlighted = self._cursor
+        return (first, highlighted) if id == page.id else (0, 0)
+
+    def _options(self, page: Menu) -> tuple[Action, ...]:
+        if len(page.options) <= OPTIONS_SHOWN:
+            return page.options
+        first = self._place(page)[0]
+        return (*page.options[first : first + OPTIONS_SHOWN - 1], Action(Text("menu.more")))
+
+    def _pick(self, page: Menu, index: int) -> Step | None:
+        options = self._options(page)
+        if len(page.options) > OPTIONS_SHOWN and index == len(options) - 1:
+            first = self._place(page)[0] + OPTIONS_SHOWN - 1
+            self._cursor = (page.id, first if first < len(page.options) else 0, 0)
+            return None
+        self.open(None)
+        return options[index % len(options)].take()
+
+
+def actor_of(situation: Situation, selected: Mark | None) -> Entry | None:
+    """Whom the keys act for: the selected counter's combatant if it may act, or else the first who may."""
+    acting = situation.scene.track.acting
+    chosen = (entry for entry in acting if selected and entry.shares == selected.owner)
+    return next(chosen, acting[0] if acting else None)
+
+
+def _value_in_doubt(situation: Situation) -> Mark | None:
+    doubtful = (mark for mark in situation.marks if mark.doubt and not mark.secret)
+    return next((mark for mark in doubtful if mark.doubt != Text("doubt.owner")), None)
+
+
+def _first_question(situation: Situation) -> Menu | None:
+    return next((page for page in situation.questions if not page.secret), None)

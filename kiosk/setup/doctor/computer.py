@@ -1,0 +1,95 @@
+"""Checks of the computer and of what is plugged into it."""
+
+import os
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import pygame
+from serial.tools import list_ports
+
+from hardware.aliases import stable_name
+from hardware.errors import HardwareError
+from hardware.strips.adalight import BY_ID, AdalightStrip
+from kiosk.display.window import has_screen
+from kiosk.runtime.devices import wiring_for
+from kiosk.setup.doctor.finding import Finding
+from kiosk.store.home import data_home
+from kiosk.store.settings import Settings
+
+LEAST_FREE_MB, GOOD_FREE_MB = 50, 500
+DEVICES_BY_GROUP = {
+    "video": ("video*", "media*", "dri/card*"),
+    "render": ("dri/renderD*",),
+    "input": ("input/event*",),
+    "dialout": ("ttyUSB*", "ttyACM*"),
+}
+
+
+def check_display() -> Finding:
+    if not has_screen():
+        fix = "plug in the projector and switch it on; with no desktop, stop whatever else holds the screen"
+        return Finding("display", "problem", "no screen to draw on", fix)
+    driver, (width, height) = pygame.display.get_driver(), pygame.display.get_desktop_sizes()[-1]
+    found = f"driver {driver}, {width}x{height}"
+    if height < 720:
+        fix = "on a Pi, add video=HDMI-A-1:1920x1080@60D to the line in /boot/firmware/cmdline.txt"
+        return Finding("display", "warning", f"{found}, too coarse for the track", fix)
+    return Finding("display", "ok", found)
+
+
+def check_strip(port: str, settings: Settings) -> Finding:
+    """Other ports are listed, never opened."""
+    ports = [stable_name(each.device, BY_ID) for each in list_ports.comports() if each.vid is not None]
+    choice = f"set strip.port in the settings to the board's port: {', '.join(ports)}" if ports else ""
+    if not port or port.lower() == "none":
+        return Finding("strip", "skipped", "none is set up", choice and f"to use one, {choice}")
+    try:
+        with AdalightStrip(port, wiring_for(settings)) as strip:
+            strip.wait_for_first_frame()
+    except HardwareError as error:
+        found = str(error).removeprefix("strip ").partition("; `phasetrack doctor`")[0]
+        return Finding("strip", "problem", found, choice or "no USB serial port is in sight: try another cable")
+    return Finding("strip", "ok", f"{port} takes frames; `phasetrack led` shows whether they light the LEDs")
+
+
+def check_disk() -> Finding:
+    home = data_home().absolute()
+    nearest = next(folder for folder in (home, *home.parents) if os.path.exists(folder))  # noqa: PTH110 (never raises)
+    try:
+        with tempfile.TemporaryFile(dir=nearest, buffering=0) as file:
+            file.write(b"phasetrack")
+        free_mb = shutil.disk_usage(nearest).free // 2**20
+    except OSError as error:
+        fix = "free some space, give the folder to this user, or set PHASETRACK_HOME to another"
+        return Finding("disk", "problem", f"cannot write to {home}: {error.strerror}", fix)
+    found = f"{free_mb:,} MB free for {home}"
+    if free_mb >= GOOD_FREE_MB:
+        return Finding("disk", "ok", found)
+    return Finding(
+        "disk", "problem" if free_mb < LEAST_FREE_MB else "warning", found, "delete files, or use a larger card"
+    )
+
+
+def check_permissions(dev: Path = Path("/dev")) -> Finding:
+    on_desktop = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    missing = [
+        group
+        for group, patterns in DEVICES_BY_GROUP.items()
+        if not (on_desktop and group in ("input", "render"))
+        and any(not _usable(node) for pattern in patterns for node in dev.glob(pattern))
+    ]
+    if missing:
+        fix = f"run `sudo usermod -aG {','.join(missing)} $USER`, and log in again"
+        return Finding("permissions", "problem", f"this user may not open the {', '.join(missing)} devices", fix)
+    with suppress(OSError):
+        for path in data_home().iterdir():
+            if not _usable(path):
+                fix = f"run `sudo chown -R $USER: {data_home()}`, and start phasetrack without sudo"
+                return Finding("permissions", "problem", f"{path} belongs to another user", fix)
+    return Finding("permissions", "ok", "this user may open the devices and the data folder")
+
+
+def _usable(path: Path) -> bool:
+    return os.access(path, os.R_OK | os.W_OK)

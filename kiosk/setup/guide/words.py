@@ -1,0 +1,7 @@
+"""The guide's words."""
+
+from kiosk import text
+
+
+def word(key: str, language: str, *args: object) -> str:
+    return text.word(f"guide.{key}", language, *args)

@@ -1,0 +1,114 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kiosk.rosters.creature import RosterError
+from kiosk.rosters.detect import parse_roster
+
+SAMPLES = Path(__file__).parent / "samples"
+CLEAN = "Name,Size,Count,Attacks\nBrute,Large,2,Club 2d8+4\n"
+
+
+def attacks(creature):
+    return {attack.label: attack.damage[0] for attack in creature.attacks}
+
+
+def test_an_english_roster():
+    ardric, brute, imp, lurker = parse_roster((SAMPLES / "ambush.csv").read_text("utf-8")).creatures
+    assert (ardric.player, ardric.initiative, attacks(ardric)) == (True, 2, {"Halberd": "1d10+5", "Longbow": "1d8+2"})
+    assert [attack.ranged for attack in ardric.attacks] == [False, True]
+    assert (brute.size, brute.player, imp.count) == ("large", False, 3)
+    assert (lurker.name, lurker.hidden) == ("Lurker, Elder", True)
+
+
+def test_a_russian_roster():
+    anastas, _, werewolf = parse_roster((SAMPLES / "werewolf.csv").read_text("utf-8")).creatures
+    assert (anastas.size, anastas.ap, anastas.player, attacks(anastas)) == ("medium", 13, True, {"Арбалет": "1d8+3"})
+    assert [(cost.label, cost.cost) for cost in anastas.costs] == [("выстрел", 4), ("уклонение", 2)]
+    assert (werewolf.size, werewolf.count, werewolf.player) == ("large", 2, False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , "),
+        f"```csv\n{CLEAN}```\n",
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "Name\nThe ford,,,\n\n" + CLEAN + ",,,\n\nTotal,,2,\n",
+        "ATTACKS,notes,SIZE,NAME,qty\nClub: 13 (2D8 + 4) bludgeoning,angry,LARGE,Brute,2.0\n",
+        "Name,Size,Count,Attack 1,Damage 1,Attack 2,Damage 2\nBrute,L,x2,Club,2d8+4,,\n",
+        "| Name | Size | Count | Attacks |\n|---|---|---|---|\n| Brute | Large | 2 | Club 2d8+4 |\n",
+    ],
+)
+def test_the_same_roster_saved_another_way(text):
+    assert parse_roster(text) == parse_roster(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("1к8 – 1", {"1d8-1": "1d8-1"}),
+        ("d6", {"1d6": "1d6"}),
+        ("Bite 1", {"Bite": "1"}),
+        ("Bite 1 piercing", {"Bite": "1"}),
+        ("Bite (1d6), Claw=2d4", {"Bite": "1d6", "Claw": "2d4"}),
+        ("Меч 1д8+3; Меч 1к10+3", {"Меч": "1d8+3", "Меч 2": "1d10+3"}),
+        ("Sword +1 1d8+4", {"Sword +1": "1d8+4"}),
+        ("1d8 sword", {"sword": "1d8"}),
+    ],
+)
+def test_attacks_as_people_type_them(cell, expected):
+    assert attacks(parse_roster(f'Name,Attacks\nBrute,"{cell}"').creatures[0]) == expected
+
+
+def test_a_row_with_only_an_attack_belongs_to_the_creature_above():
+    (brute,) = parse_roster(CLEAN + ",,,Rock 1d10\n").creatures
+    assert attacks(brute) == {"Club": "2d8+4", "Rock": "1d10"}
+
+
+def test_the_attack_of_a_creature_left_out_goes_to_nobody_else():
+    roster = parse_roster(CLEAN + "Odd,Purple,1,\n,,,Rock 1d10\n")
+    assert roster.creatures == parse_roster(CLEAN).creatures
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("Odd,Purple,1,", "size 'Purple'"),
+        ("Odd,Large,many,", "count"),
+        ("Odd,Large,999999d999999,", "more than 100"),
+        ("Odd,Large,1,Doom 999999d999999", "too large"),
+        ("Odd,Large,1,Club", "no damage"),
+        ("Odd,Large,1,Club 1d6, Rock 1d8", "more cells"),
+    ],
+)
+def test_a_bad_row_is_reported_by_name_and_the_rest_load(row, cause):
+    roster = parse_roster(f"{CLEAN}{row}\nImp,Tiny,1,\n")
+    assert [creature.name for creature in roster.creatures] == ["Brute", "Imp"]
+    (problem,) = roster.problems
+    assert problem.startswith("Odd: left out") and cause in problem
+
+
+def test_an_unclosed_quotation_mark_does_not_swallow_rows_in_silence():
+    with pytest.raises(RosterError, match=r"line 3.*quotation mark"):
+        parse_roster(CLEAN + 'Odd,Large,1,"Club 1d6\nImp,Tiny,1,Knife 1d4\n')
+
+
+def test_too_many_rows_are_refused():
+    with pytest.raises(RosterError, match="10,000"):
+        parse_roster("Name\n" + "Rat\n" * 10_001)
+
+
+@given(st.text('dк0189+-(),;:"| \nClub', max_size=60))
+def test_any_typing_gives_creatures_or_a_named_problem(typed):
+    try:
+        roster = parse_roster(f"{CLEAN}Odd,Large,1,{typed}")
+    except RosterError as error:
+        assert "line" in str(error)
+    else:
+        assert roster.creatures[0].name == "Brute"
+        assert len(roster.creatures) > 1 or roster.problems
