@@ -28,7 +28,7 @@ def catalogue(language: str) -> dict[str, str]:
     """Every phrase by its key. English stands in for those that the language lacks."""
     own = {
         k: v
-        for file in sorted(_FOLDER.glob(f"{language}.*"))
+        for file in sorted(_FOLDER.glob(f"{language}.*"), key=lambda file: len(file.name))
         for k, v in tomllib.loads(file.read_text("utf-8")).items()
     }
     return own if language == "en" else catalogue("en") | own

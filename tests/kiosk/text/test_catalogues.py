@@ -26,7 +26,7 @@ def fields(phrase):
 def test_a_language_has_every_phrase_with_the_same_arguments(language):
     files = (ROOT / "text" / "languages").glob(f"{language}.*")
     phrases = [pair for file in files for pair in tomllib.loads(file.read_text("utf-8")).items()]
-    assert sorted(key for key, _ in phrases) == sorted(ENGLISH)
+    assert sorted(dict(phrases)) == sorted(ENGLISH)
     assert [key for key, phrase in phrases if fields(phrase) != fields(ENGLISH[key])] == []
 
 
