@@ -1,1 +1,1 @@
-"""The window: a view becomes a picture, and keys become intents. Private."""
+"""Draws the players' view in layers, and turns keys into intents."""

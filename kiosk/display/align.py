@@ -13,13 +13,14 @@ from calibration.procedure import Result, calibrate
 from calibration.rig import Rig
 from calibration.spaces import Array
 from hardware.camera import Camera, Controls
-from kiosk.display import ink, theme
+from kiosk.display import theme
 from kiosk.display.keys import intent_of
+from kiosk.display.sprites import squeezed
 from kiosk.display.window import Window
-from kiosk.display.words import word
 from kiosk.model.intents import Cancel, Quit
 from kiosk.store.calibration import calibration_file
 from kiosk.store.home import data_home
+from kiosk.text import word
 
 Beat = Callable[[], None]
 """Called every second or so, for a watchdog."""
@@ -37,7 +38,7 @@ def align(window: Window, camera: Camera, language: str = "en", beat: Beat = lam
 
 def align_with(window: Window, camera: Camera, figures: Figures, language: str, beat: Beat = lambda: None) -> Result:
     previous = calibration_file(data_home()).load()
-    _announce(window, word("align.start", language))
+    _announce(window, word("display.align.start", language))
     try:
         result = calibrate(_rig(window, camera, beat), figures, previous)
     except CalibrationError:
@@ -85,7 +86,7 @@ def _rig(window: Window, camera: Camera, beat: Beat) -> Rig:
 def _announce(window: Window, words: str) -> None:
     screen = window.surface
     screen.fill(theme.WHITE)
-    line = ink.squeezed(words, screen.height / 16, theme.NIGHT, 0.9 * screen.width)
+    line = squeezed(words, screen.height / 16, theme.NIGHT, 0.9 * screen.width)
     screen.blit(line, line.get_rect(center=screen.get_rect().center))
     window.flip()
     for _ in range(8):  # time to read it, and for the window to reach its full size

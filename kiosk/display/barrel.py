@@ -7,12 +7,13 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from kiosk.display import ink, theme
+from kiosk.display import theme
 from kiosk.display.cells import Line, line_of
+from kiosk.display.sprites import as_many_as_fit, line_up, pill, row, squeezed, text
 from kiosk.display.track import line_picture
-from kiosk.display.words import word
 from kiosk.model.view import View
 from kiosk.rules.track import Bar, Barrel, Landing, Stave
+from kiosk.text import word
 
 SCALE, STAVE, THINNEST = 28, 36, 27
 """The heights of the scale and of a stave."""
@@ -33,27 +34,27 @@ def under_way(barrel: Barrel) -> list[tuple[Stave, Bar]]:
 @lru_cache(maxsize=256)
 def landing_picture(landing: Landing, size: float) -> Surface:
     what = f"{landing.name}: {landing.label}" if landing.label else landing.name
-    parts = [ink.text(landing.tick, size, theme.AMBER), ink.text(what, size, theme.WHITE, 16 * size)]
-    return ink.row(parts, 0.3 * size)
+    parts = [text(landing.tick, size, theme.AMBER), text(what, size, theme.WHITE, 16 * size)]
+    return row(parts, 0.3 * size)
 
 
 def draw_summary(lane: Surface, area: Rect, summary: Sequence[Landing], language: str, unit: float) -> None:
     """The round's actions as running text, in the largest letters that fit."""
     for size in (30 * unit, 24 * unit, 19 * unit):
         parts: Sequence[Surface] = [
-            ink.text(word("summary", language), size, theme.QUIET),
+            text(word("display.summary", language), size, theme.QUIET),
             *(landing_picture(landing, size) for landing in summary[:LONGEST_SUMMARY]),
         ]
         lines: list[Sequence[Surface]] = []
         while parts and (len(lines) + 1) * 1.25 * size <= area.h:
-            lines.append(ink.as_many_as_fit(parts, size, area.w - 6 * size) or parts[:1])
+            lines.append(as_many_as_fit(parts, size, area.w - 6 * size) or parts[:1])
             parts = parts[len(lines[-1]) :]
         if not parts:
             break
     if left_out := len(summary) + 1 - sum(map(len, lines)):
-        lines[-1] = [*lines[-1], ink.text(word("more", language, left_out), size, theme.QUIET)]
+        lines[-1] = [*lines[-1], text(word("display.more", language, left_out), size, theme.QUIET)]
     for index, line in enumerate(lines):
-        ink.line_up(lane, line, (area.x, area.y + (index + 0.5) * 1.25 * size), size)
+        line_up(lane, line, (area.x, area.y + (index + 0.5) * 1.25 * size), size)
 
 
 def _lands_now(bar: Bar, barrel: Barrel) -> bool:
@@ -76,25 +77,25 @@ def draw_barrel(lane: Surface, area: Rect, barrel: Barrel, view: View, unit: flo
         return round(chart.x + min(max(share, 0), 1) * chart.w)
 
     rows = [Rect(area.x, chart.y + index * pitch + unit, area.w, pitch - 3 * unit) for index in range(len(staves))]
-    for (stave, entry), name, row in zip(staves, names, rows, strict=True):
+    for (stave, entry), name, band in zip(staves, names, rows, strict=True):
         if entry.status == "acting":
-            pygame.draw.rect(lane, theme.ACTING, (*row.topleft, indent - 10 * unit, row.h), border_radius=row.h // 4)
-        ink.line_up(lane, [name], (row.x + 8 * unit, row.centery), 0)
-        lane.fill(theme.FAINT, (x_of(stave.left), row.y, chart.right - x_of(stave.left), row.h))
+            pygame.draw.rect(lane, theme.ACTING, (*band.topleft, indent - 10 * unit, band.h), border_radius=band.h // 4)
+        line_up(lane, [name], (band.x + 8 * unit, band.centery), 0)
+        lane.fill(theme.FAINT, (x_of(stave.left), band.y, chart.right - x_of(stave.left), band.h))
     _draw_scale(lane, chart, barrel, x_of, unit)
     for _, bar in under_way(barrel):  # a line through every stave shows what lands before what
         lane.fill(theme.AMBER, (x_of(bar.right) - unit, chart.y, max(1, 3 * unit), chart.h))
-    for (stave, _), row in zip(staves, rows, strict=True):
+    for (stave, _), band in zip(staves, rows, strict=True):
         for bar in stave.bars:
-            rect = Rect(x_of(bar.left) + unit, row.y, max(2, x_of(bar.right) - x_of(bar.left) - unit), row.h)
+            rect = Rect(x_of(bar.left) + unit, band.y, max(2, x_of(bar.right) - x_of(bar.left) - unit), band.h)
             _draw_bar(lane, rect, bar, _lands_now(bar, barrel), unit, view.language)
     if barrel.now is not None:
         lane.fill(theme.ACTING, (x_of(barrel.now) - 2 * unit, chart.y, max(1, 4 * unit), chart.h))
         if view.track.now:
-            flag = ink.pill(ink.text(view.track.now, 24 * unit, theme.NIGHT), theme.ACTING, height=SCALE * unit)
+            flag = pill(text(view.track.now, 24 * unit, theme.NIGHT), theme.ACTING, height=SCALE * unit)
             lane.blit(flag, flag.get_rect(midbottom=(x_of(barrel.now), chart.y)))
     if left_out:
-        lane.blit(ink.text(word("more", view.language, left_out), 21 * unit, theme.QUIET), area)
+        lane.blit(text(word("display.more", view.language, left_out), 21 * unit, theme.QUIET), area)
 
 
 @lru_cache(maxsize=64)
@@ -102,13 +103,13 @@ def _name(line: Line, total: int, mental: bool, unit: float) -> Surface:
     acting = line.tone == "acting"
     name = line_picture(line._replace(die=""), 190 * unit, unit, acting)
     colour = theme.NIGHT if acting else theme.MENTAL if mental else theme.QUIET
-    return ink.row([name, ink.text(str(total), 21 * unit, colour)], 10 * unit)
+    return row([name, text(str(total), 21 * unit, colour)], 10 * unit)
 
 
 def _draw_scale(lane: Surface, chart: Rect, barrel: Barrel, x_of: Callable[[float], int], unit: float) -> None:
     free_from = 0.0
     for mark in sorted(barrel.marks, key=lambda mark: mark.at):
-        label = ink.text(mark.label, 21 * unit, theme.QUIET)
+        label = text(mark.label, 21 * unit, theme.QUIET)
         rect = label.get_rect(midbottom=(x_of(mark.at), chart.y - 2 * unit))
         if rect.left >= free_from:
             lane.blit(label, rect)
@@ -118,7 +119,7 @@ def _draw_scale(lane: Surface, chart: Rect, barrel: Barrel, x_of: Callable[[floa
 
 @lru_cache(maxsize=64)
 def _landing_flag(tick: str, height: int, unit: float) -> Surface:
-    return ink.pill(ink.text(tick, 22 * unit, theme.NIGHT), theme.AMBER, height=height)
+    return pill(text(tick, 22 * unit, theme.NIGHT), theme.AMBER, height=height)
 
 
 def _draw_bar(lane: Surface, rect: Rect, bar: Bar, lands_now: bool, unit: float, language: str) -> None:
@@ -128,8 +129,8 @@ def _draw_bar(lane: Surface, rect: Rect, bar: Bar, lands_now: bool, unit: float,
     fill, colour = (theme.ACTING, theme.NIGHT) if lands_now else (fill, theme.WHITE if bar.landed else theme.NIGHT)
     start, end = rect.h // 2 if mental else 0, round(6 * unit) if bar.lands else 0
     pygame.draw.rect(lane, fill, rect, 0, 0, start, end, start, end)
-    ending = bar.lands or (word("runs-on", language, bar.shortfall) if bar.shortfall else "…")
-    tick = ink.text(ending, 22 * unit, colour)
+    ending = bar.lands or (word("display.runs-on", language, bar.shortfall) if bar.shortfall else "…")
+    tick = text(ending, 22 * unit, colour)
     if not bar.landed:
         tick = _landing_flag(ending, rect.h, unit)
     room = rect.w - 12 * unit
@@ -138,4 +139,4 @@ def _draw_bar(lane: Surface, rect: Rect, bar: Bar, lands_now: bool, unit: float,
         room -= tick.width + 4 * unit
     if room > 26 * unit:
         label = ("… " if bar.carried else "") + bar.label + (" +3" if bar.aimed else "")
-        ink.line_up(lane, [ink.squeezed(label, 23 * unit, colour, room)], (rect.x + 9 * unit, rect.centery), 0)
+        line_up(lane, [squeezed(label, 23 * unit, colour, room)], (rect.x + 9 * unit, rect.centery), 0)

@@ -3,10 +3,9 @@
 from typing import Literal, NamedTuple
 
 from kiosk.display.theme import Colour
-from kiosk.display.words import word
 from kiosk.model.view import Mark, View
 from kiosk.rules.track import Entry
-from kiosk.text import say
+from kiosk.text import say, word
 
 Tone = Literal["plain", "acting", "done", "doubtful"]
 When = Literal["past", "now", "next", "later", "aside"]
@@ -43,12 +42,12 @@ def cells_of(view: View) -> list[Cell]:
     cells = []
     for slot in track.slots:
         entries = [entry for id in slot.ids if (entry := track.entry(id))]
-        caption = word(slot.when, view.language) if slot.when in ("now", "next") else ""
+        caption = word(f"display.{slot.when}", view.language) if slot.when in ("now", "next") else ""
         cells.append(Cell(str(slot.value), slot.when, _lines(entries, view), caption))
     placed = {id for slot in track.slots for id in slot.ids}
     for key, delayed in (("delayed", True), ("later", False)):
         if entries := [entry for entry in track.entries if entry.id not in placed and entry.delayed == delayed]:
-            cells.append(Cell(word(key, view.language), "aside", _lines(entries, view)))
+            cells.append(Cell(word(f"display.{key}", view.language), "aside", _lines(entries, view)))
     return cells
 
 
@@ -66,7 +65,7 @@ def line_of(entry: Entry, view: View, members: int = 1) -> Line:
         mark is not None and mark.id == view.selected,
         entry.recovering,
         entry.knocked,
-        tuple(word(key, view.language) for key, raised in flags.items() if raised),
+        tuple(word(f"display.{key}", view.language) for key, raised in flags.items() if raised),
         ANY_DIE if entry.die == "any" else entry.die or "",
     )
 
@@ -97,7 +96,7 @@ def _proposal(view: View) -> list[Cell]:
         lines.setdefault(value, []).extend(_lines([entry for entry in others if _held(entry) == value], view))
     due = _lines([entry for entry in others if entry.die and entry.rolled is None], view)
     values = sorted((value for value in lines if value is not None), reverse=track.unit != "phase")
-    cells = [Cell(word("to-roll", view.language), "aside", due)] if due else []
+    cells = [Cell(word("display.to-roll", view.language), "aside", due)] if due else []
     cells += [Cell("?", "later", tuple(lines[None]))] if None in lines else []
     return cells + [Cell(str(value), "later", tuple(lines[value])) for value in values]
 

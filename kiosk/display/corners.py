@@ -13,23 +13,24 @@ from calibration.geometry import corners_of
 from calibration.model import Calibration
 from calibration.spaces import Array, CameraPoint, Size
 from hardware.camera import Camera
-from kiosk.display import ink, theme
+from kiosk.display import theme
 from kiosk.display.align import Cancelled
+from kiosk.display.canvas import Canvas
 from kiosk.display.footer import key_hint
 from kiosk.display.keys import intent_of
-from kiosk.display.seat import Seat
+from kiosk.display.sprites import pill, row, squeezed, text
 from kiosk.display.window import Mouse, Window, fit_into, scaled
-from kiosk.display.words import word
 from kiosk.model.intents import Cancel, Digit, Next, Quit
+from kiosk.text import word
 
 SETTLE_S = 1.2
 _ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 _HINTS = (
-    ("1–4", "corners.corner"),
-    ("key.arrows", "do.move"),
-    ("Enter", "corners.save"),
-    ("R", "corners.retake"),
-    ("Esc", "corners.cancel"),
+    ("1–4", "display.corners.corner"),
+    ("display.key.arrows", "display.do.move"),
+    ("Enter", "display.corners.save"),
+    ("R", "display.corners.retake"),
+    ("Esc", "display.corners.cancel"),
 )
 
 
@@ -58,7 +59,7 @@ def align_by_hand(window: Window, camera: Camera, previous: Calibration | None, 
     size = (photo.shape[1], photo.shape[0])
     inset = [CameraPoint(x, y) for x, y in (0.1 * np.array(size) + 0.8 * corners_of(size)).tolist()]
     start = previous.resized(size, window.size) if previous else Calibration.from_corners(inset, size, window.size)
-    handles, prompt = Handles(start.corners), "corners.drag"
+    handles, prompt = Handles(start.corners), "display.corners.drag"
     pygame.mouse.set_visible(True)
     pygame.key.set_repeat(300, 30)
     try:
@@ -76,7 +77,7 @@ def align_by_hand(window: Window, camera: Camera, previous: Calibration | None, 
                     try:
                         return start.with_corners(handles.points)
                     except CalibrationError:
-                        prompt = "corners.crossed"
+                        prompt = "display.corners.crossed"
                 elif isinstance(intent, Digit) and 1 <= intent.digit <= 4:
                     handles.chosen = intent.digit - 1
                 elif event.key in _ARROWS:
@@ -91,10 +92,10 @@ def align_by_hand(window: Window, camera: Camera, previous: Calibration | None, 
 def _photograph_corners(window: Window, camera: Camera) -> Array:
     """A still picture: a live one would show the handles themselves."""
     window.take_over()
-    screen, unit = window.surface, Seat(window.surface).unit
+    screen, unit = window.surface, Canvas(window.surface).unit
     screen.fill(theme.WHITE)
     for number, corner in enumerate(corners_of(window.size), 1):
-        label = ink.text(str(number), 150 * unit, theme.NIGHT)
+        label = text(str(number), 150 * unit, theme.NIGHT)
         inwards = np.where(corner > 0, -1, 1) * 120 * unit
         screen.blit(label, label.get_rect(center=(corner + inwards).tolist()))
     window.flip()
@@ -115,7 +116,7 @@ def photo_place(screen_size: Size, photo_size: Size) -> Rect:
 
 
 def _draw(window: Window, photo: Array, handles: Handles, prompt: str, language: str) -> Rect:
-    screen, unit = window.surface, Seat(window.surface).unit
+    screen, unit = window.surface, Canvas(window.surface).unit
     place = photo_place(window.size, (photo.shape[1], photo.shape[0]))
     screen.fill(theme.NIGHT)
     screen.blit(scaled(photo, place.size), place)
@@ -125,10 +126,10 @@ def _draw(window: Window, photo: Array, handles: Handles, prompt: str, language:
         colour = theme.AMBER if index == handles.chosen else theme.ACTING
         pygame.draw.circle(screen, theme.NIGHT, (x, y), 29 * unit, max(1, round(4 * unit)))
         pygame.draw.circle(screen, colour, (x, y), 26 * unit, round((9 if index == handles.chosen else 4) * unit) or 1)
-        label = ink.pill(ink.text(str(index + 1), 34 * unit, theme.NIGHT), colour)
+        label = pill(text(str(index + 1), 34 * unit, theme.NIGHT), colour)
         screen.blit(label, label.get_rect(midleft=(x + 32 * unit, y)))
-    heading = ink.squeezed(prompt, 38 * unit, theme.WHITE, 0.95 * screen.width)
-    hints = ink.row([key_hint(key, does, language, 1.2 * unit) for key, does in _HINTS], 30 * unit)
+    heading = squeezed(prompt, 38 * unit, theme.WHITE, 0.95 * screen.width)
+    hints = row([key_hint(key, does, language, 1.2 * unit) for key, does in _HINTS], 30 * unit)
     screen.blit(heading, heading.get_rect(center=(screen.width / 2, 40 * unit)))
     screen.blit(hints, hints.get_rect(center=(screen.width / 2, screen.height - 40 * unit)))
     window.flip()

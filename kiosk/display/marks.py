@@ -11,12 +11,13 @@ from pygame import Rect, Surface
 
 from calibration.model import TOP_FACE_MM, Calibration
 from calibration.spaces import CameraPoint
-from kiosk.display import ink, theme
+from kiosk.display import theme
+from kiosk.display.canvas import Canvas
 from kiosk.display.rings import REACH, Style, ring
-from kiosk.display.seat import Seat
-from kiosk.display.words import word
+from kiosk.display.scene import Scene
+from kiosk.display.sprites import pill, row, text
 from kiosk.model.view import Mark, Role, View
-from kiosk.text import say
+from kiosk.text import say, word
 from vision.reading import Box, Kind
 
 CLEARANCE = 0.75
@@ -28,7 +29,7 @@ _BEARINGS = tuple(math.radians(degrees) for degrees in (0, 180, 270, 90, 320, 22
 
 
 class Spot(NamedTuple):
-    """A die's place, as the seat sees it."""
+    """A die's place on the canvas."""
 
     mark: Mark
     x: float
@@ -41,16 +42,24 @@ class Spot(NamedTuple):
         return Rect(self.x - reach, self.y - reach, 2 * reach, 2 * reach)
 
 
-def place(view: View, seat: Seat, mapping: Calibration) -> list[Spot]:
+def draw(scene: Scene) -> None:
+    if scene.mapping:
+        spots = _spots(scene.view, scene.canvas, scene.mapping)
+        _draw_zones(scene.view, scene.canvas, scene.mapping)
+        _draw_marks(scene.view, scene.canvas, spots, scene.play_area, scene.mirrored)
+        _draw_patches(scene.canvas, spots if scene.projected else [], scene.covered)
+
+
+def _spots(view: View, canvas: Canvas, mapping: Calibration) -> list[Spot]:
     spots = []
-    step = max(1, round(3 * seat.unit))  # few sizes of ring, so that they stay cached
+    step = max(1, round(3 * canvas.unit))  # few sizes of ring, so that they stay cached
     for mark in view.marks:
         if mark.box is not None:
             x, y, radius = _footprint(mark.box, mark.kind, mapping)
-            if seat.screen.get_rect().collidepoint(x, y):
-                radius = min(max(radius, 12 * seat.unit), 300 * seat.unit)
-                mini = mark.mini and seat.sees(*_projected(CameraPoint(*mark.mini), mapping))
-                spots.append(Spot(mark, *seat.sees(x, y), step * math.ceil(radius / step), mini))
+            if canvas.screen.get_rect().collidepoint(x, y):
+                radius = min(max(radius, 12 * canvas.unit), 300 * canvas.unit)
+                mini = mark.mini and canvas.from_screen(*_projected(CameraPoint(*mark.mini), mapping))
+                spots.append(Spot(mark, *canvas.from_screen(x, y), step * math.ceil(radius / step), mini))
     return spots
 
 
@@ -71,45 +80,45 @@ def _footprint(box: Box, kind: Kind | None, mapping: Calibration) -> tuple[float
     return x, y, min(1e4, float(np.linalg.norm(points[1:] - points[0], axis=1).max()))
 
 
-def draw_zones(view: View, seat: Seat, mapping: Calibration) -> None:
+def _draw_zones(view: View, canvas: Canvas, mapping: Calibration) -> None:
     """Outlines only: the light inside stays as it is."""
     for x, y, w, h in view.zones:
         outline = np.clip(mapping.project(np.array([[x, y], [x + w, y], [x + w, y + h], [x, y + h]])), -2e4, 2e4)
-        grey = [level * seat.white // 255 for level in theme.RULE]
-        pygame.draw.lines(seat.screen, grey, True, outline.tolist(), max(1, round(3 * seat.unit)))
-        label = ink.pill(ink.text(word("ignored-zone", view.language), 20 * seat.unit, theme.WHITE), theme.RULE)
-        corners = sorted((seat.sees(*corner) for corner in outline), key=lambda corner: corner[1])
-        seat.centre(label, np.mean(corners[:2], axis=0).tolist())
+        grey = [level * canvas.white // 255 for level in theme.RULE]
+        pygame.draw.lines(canvas.screen, grey, True, outline.tolist(), max(1, round(3 * canvas.unit)))
+        label = pill(text(word("display.ignored-zone", view.language), 20 * canvas.unit, theme.WHITE), theme.RULE)
+        corners = sorted((canvas.from_screen(*corner) for corner in outline), key=lambda corner: corner[1])
+        canvas.centre(label, np.mean(corners[:2], axis=0).tolist())
 
 
-def draw_marks(view: View, seat: Seat, spots: Sequence[Spot], free: Rect, mirrored: bool) -> None:
-    """`free` is the part of the seat's view that no lane covers."""
-    unit = seat.unit
+def _draw_marks(view: View, canvas: Canvas, spots: Sequence[Spot], free: Rect, mirrored: bool) -> None:
+    """`free` is the part of the canvas that no lane covers."""
+    unit = canvas.unit
     for spot in sorted(spots, key=lambda spot: spot.mark.role != "acting"):
         if style := _style(spot.mark):
-            seat.centre(ring(style, spot.radius, unit), (spot.x, spot.y))
+            canvas.centre(ring(style, spot.radius, unit), (spot.x, spot.y))
     taken = [spot.square(10 * unit) for spot in spots]
     taken += [spot.square().move_to(center=spot.mini) for spot in spots if spot.mini]
     for spot in sorted(spots, key=lambda spot: spot.mark.id):
         if spot.mark.id == view.selected:
-            seat.centre(ring("selected", spot.radius, unit), (spot.x, spot.y))
+            canvas.centre(ring("selected", spot.radius, unit), (spot.x, spot.y))
         if not spot.square().colliderect(free) or (tag := _tag(spot.mark, view, unit)) is None:
             continue  # a die deep in the lane has no room beside it, and the track lists it
         taken.append(_beside(spot, tag, unit, free, taken))
-        seat.draw(tag, taken[-1])
+        canvas.draw(tag, taken[-1])
         if mirrored and (tag := _tag(spot.mark, view, unit, brief=True)):
             taken.append(_beside(spot, tag, unit, free, taken))
-            seat.draw(pygame.transform.flip(tag, True, True), taken[-1])
+            canvas.draw(pygame.transform.flip(tag, True, True), taken[-1])
 
 
-def draw_patches(seat: Seat, spots: Sequence[Spot], lanes: Sequence[Rect]) -> None:
+def _draw_patches(canvas: Canvas, spots: Sequence[Spot], lanes: Sequence[Rect]) -> None:
     """Steady white on each die, over whatever its neighbours put there; none on a die that glares."""
     for spot in sorted(spots, key=lambda spot: spot.mark.dark):
-        square = seat.on_screen(spot.square())
+        square = canvas.on_screen(spot.square())
         if spot.mark.role in ("ignored", "other") and square.collidelist(lanes) >= 0:
             continue
-        level = 0 if spot.mark.dark else seat.white
-        pygame.draw.circle(seat.screen, (level,) * 3, square.center, spot.radius - 1)
+        level = 0 if spot.mark.dark else canvas.white
+        pygame.draw.circle(canvas.screen, (level,) * 3, square.center, spot.radius - 1)
 
 
 def _style(mark: Mark) -> Style | None:
@@ -137,11 +146,11 @@ def _tag_picture(value: str, caption: str, style: Style | None, unit: float) -> 
     loud = {"doubtful": theme.AMBER, "acting": theme.ACTING}.get(style or "")
     colour = theme.NIGHT if loud else theme.WHITE
     size = 34 if style == "waiting" else 44
-    parts = [ink.text(value, size * unit, colour)]
+    parts = [text(value, size * unit, colour)]
     if caption:
-        parts.append(ink.text(caption, 24 * unit, colour, 170 * unit))
+        parts.append(text(caption, 24 * unit, colour, 170 * unit))
     fill = loud or (theme.DEEP if style == "next" else theme.NIGHT)
-    return ink.pill(ink.row(parts, 9 * unit), fill, theme.NIGHT if loud else None, (size + 8) * unit)
+    return pill(row(parts, 9 * unit), fill, theme.NIGHT if loud else None, (size + 8) * unit)
 
 
 def _beside(spot: Spot, tag: Surface, unit: float, free: Rect, taken: Sequence[Rect]) -> Rect:

@@ -1,42 +1,43 @@
-"""What fills the map's area on request, or when there is no map: the keys, the pairing code, and whose turn it is."""
+"""Panels over the play area, on request: the list of keys and the pairing code."""
 
 from functools import lru_cache
 
 import numpy as np
 import pygame
 import segno
-from pygame import Rect, Surface
+from pygame import Surface
 
-from kiosk.display import ink, theme
-from kiosk.display.cells import line_of
-from kiosk.display.footer import key_cap
+from kiosk.display import theme
+from kiosk.display.footer import key_cap, key_name
+from kiosk.display.scene import Scene
+from kiosk.display.sprites import line_up, squeezed, text
 from kiosk.display.window import surface_of
-from kiosk.display.words import WORDS, word
-from kiosk.model.view import View
-from kiosk.text import say
+from kiosk.text import word
 
 _HELP = (
-    ("help.next", ("Enter", "key.space"), ("Enter",), ("help.forward",)),
-    ("help.back", ("PgUp",), (), ("help.backward",)),
-    ("help.digits", ("0–9",), ("0–9",), ()),
-    ("help.pick", ("key.arrows", "Tab"), ("*",), ("help.start",)),
-    ("help.add", ("+",), ("+",), ()),
-    ("help.ignore", ("−", "X"), ("−",), ()),
-    ("help.undo", ("Z", "Y"), ("/",), ()),
-    ("help.menu", ("M",), (".",), ("help.blank",)),
-    ("help.owner", ("O", "A"), (), ()),
-    ("help.track", ("T", "L"), (), ()),
-    ("help.phone", ("Q", "C"), (), ()),
-    ("help.close", ("Esc", "Ctrl+Q"), (), ()),
+    ("display.help.next", ("Enter", "display.key.space"), ("Enter",), ("display.help.forward",)),
+    ("display.help.back", ("PgUp",), (), ("display.help.backward",)),
+    ("display.help.digits", ("0–9",), ("0–9",), ()),
+    ("display.help.pick", ("display.key.arrows", "Tab"), ("*",), ("display.help.start",)),
+    ("display.help.add", ("+",), ("+",), ()),
+    ("display.help.ignore", ("−", "X"), ("−",), ()),
+    ("display.help.undo", ("Z", "Y"), ("/",), ()),
+    ("display.help.menu", ("M",), (".",), ("display.help.blank",)),
+    ("display.help.owner", ("O", "A"), (), ()),
+    ("display.help.track", ("T", "L"), (), ()),
+    ("display.help.phone", ("Q", "C"), (), ()),
+    ("display.help.close", ("Esc", "Ctrl+Q"), (), ()),
 )
-_COLUMNS = {"help.keyboard": 570, "help.numpad": 780, "help.clicker": 910}
+_COLUMNS = {"display.help.keyboard": 570, "display.help.numpad": 780, "display.help.clicker": 910}
 _HELP_SIZE, _ROW = (1050, 620), 44
 
 
-def panel_of(view: View, room: tuple[int, int], unit: float) -> Surface | None:
+def draw(scene: Scene) -> None:
+    view, area, unit = scene.view, scene.play_area, scene.canvas.unit
     if view.qr:
-        return _pairing_panel(view.qr, view.phone_access, view.language, room, unit)
-    return _help_panel(view.language, room, unit) if view.show_help else None
+        scene.cover(_pairing_panel(view.qr, view.phone_access, view.language, area.size, unit), area.center)
+    elif view.show_help:
+        scene.cover(_help_panel(view.language, area.size, unit), area.center)
 
 
 @lru_cache(maxsize=2)
@@ -44,15 +45,15 @@ def _help_panel(language: str, room: tuple[int, int], unit: float) -> Surface:
     unit = min(1.15 * unit, 0.97 * room[0] / _HELP_SIZE[0], 0.97 * room[1] / _HELP_SIZE[1])
     panel = _panel(_HELP_SIZE[0] * unit, _HELP_SIZE[1] * unit, unit)
     for heading, x in _COLUMNS.items():
-        ink.line_up(panel, [ink.text(word(heading, language), 24 * unit, theme.ACTING)], (x * unit, 42 * unit), 0)
+        line_up(panel, [text(word(heading, language), 24 * unit, theme.ACTING)], (x * unit, 42 * unit), 0)
     for index, (does, *devices) in enumerate(_HELP):
         y = (90 + index * _ROW) * unit
         if index % 2 == 0:
             panel.fill(theme.FAINT, (14 * unit, y - _ROW * unit / 2, panel.width - 28 * unit, _ROW * unit))
-        ink.line_up(panel, [ink.squeezed(word(does, language), 26 * unit, theme.WHITE, 520 * unit)], (30 * unit, y), 0)
+        line_up(panel, [squeezed(word(does, language), 26 * unit, theme.WHITE, 520 * unit)], (30 * unit, y), 0)
         for keys, x in zip(devices, _COLUMNS.values(), strict=True):
-            caps = [key_cap(word(key, language) if key in WORDS else key, 1.15 * unit) for key in keys]
-            ink.line_up(panel, caps, (x * unit, y), 8 * unit)
+            caps = [key_cap(key_name(key, language), 1.15 * unit) for key in keys]
+            line_up(panel, caps, (x * unit, y), 8 * unit)
     return panel
 
 
@@ -62,25 +63,11 @@ def _pairing_panel(address: str, phone_access: bool, language: str, room: tuple[
     scale = max(1, int(min(min(room) - 110 * unit, 620 * unit) / len(modules)))
     code = surface_of(np.kron(255 - 255 * modules, np.ones((scale, scale), np.uint8)))
     panel = _panel(max(code.width, 620 * unit) + 40 * unit, code.height + 90 * unit, unit)
-    key, colour = ("qr.scan", theme.WHITE) if phone_access else ("qr.local", theme.AMBER)
-    caption = ink.squeezed(word(key, language), 28 * unit, colour, panel.width - 30 * unit)
+    key, colour = ("display.qr.scan", theme.WHITE) if phone_access else ("display.qr.local", theme.AMBER)
+    caption = squeezed(word(key, language), 28 * unit, colour, panel.width - 30 * unit)
     panel.blit(code, code.get_rect(midtop=(panel.width / 2, 20 * unit)))
     panel.blit(caption, caption.get_rect(center=(panel.width / 2, panel.height - 36 * unit)))
     return panel
-
-
-def draw_poster(screen: Surface, area: Rect, view: View, unit: float) -> None:
-    """With no camera's picture to show, the monitor says in large letters whose turn it is."""
-    track, language = view.track, view.language
-    if track.now:
-        heading = word(track.unit, language, track.now)
-        detail = ", ".join(line_of(entry, view).name for entry in track.acting)
-    else:
-        heading, detail = word("round", language, track.round + (view.stage == "counters")), say(view.prompt, language)
-    lines = ((heading, 170, theme.ACTING if track.now else theme.WHITE, -60), (detail, 64, theme.WHITE, 90))
-    for words, size, colour, drop in lines:
-        picture = ink.squeezed(words, size * unit, colour, 0.94 * area.w)
-        screen.blit(picture, picture.get_rect(center=(area.centerx, area.centery + drop * unit)))
 
 
 def _panel(width: float, height: float, unit: float) -> Surface:

@@ -1,5 +1,6 @@
 """Puts a view on the screen: projected on the table, or on a plain monitor over the camera's picture."""
 
+import logging
 import math
 import time
 from dataclasses import replace
@@ -10,13 +11,19 @@ from pygame import Rect
 from calibration.geometry import as_matrix, rescaling
 from calibration.model import Calibration
 from calibration.spaces import Array, ProjectorPoint, Size
-from kiosk.display import lane, marks, panels, theme
+from kiosk.display import lane, light, marks, panels, theme
+from kiosk.display.canvas import Canvas
 from kiosk.display.keys import intent_of
 from kiosk.display.look import Look
-from kiosk.display.seat import Seat
-from kiosk.display.window import Window, fit_into, scaled
+from kiosk.display.scene import Scene
+from kiosk.display.sprites import pill, text
+from kiosk.display.window import Window, fit_into
 from kiosk.model.intents import Click, Intent
 from kiosk.model.view import View
+from kiosk.text import word
+
+LAYERS = (light, lane, marks, panels)
+"""Bottom first. Each is a module with `draw(scene)`. Marks follow the lane, so that a die lying in it is lit."""
 
 
 class Display:
@@ -26,6 +33,9 @@ class Display:
         self.window, self.look = window, look or Look()
         self.lanes: list[tuple[int, int, int, int]] = []
         """Where the last picture has its lanes and any panel over the map, in pixels of the screen."""
+        self.failures: dict[str, str] = {}
+        """The layers that raised in the last picture, by name, each with its error."""
+        self._logged: set[tuple[str, type]] = set()
         self._drawn: tuple[object, ...] = ()
         self._backdrop: Array | None = None
         self._mapping: Calibration | None = None
@@ -65,43 +75,37 @@ class Display:
         return math.ceil(self.look.turn_seconds - max(0.0, now - view.turn_started))
 
     def _paint(self, view: View, calibration: Calibration | None, seconds_left: int | None) -> None:
-        screen = self.window.surface
-        seat = Seat(screen, self.look.lane, calibration.light.white) if calibration else Seat(screen)
-        mirrored = self.look.mirrored and calibration is not None
-        bounds, thickness = seat.bounds, lane.thickness(view, seat.unit, mirrored)
+        screen, mirrored = self.window.surface, self.look.mirrored
+        canvas = Canvas(screen, self.look.lane, calibration.light.white) if calibration else Canvas(screen)
+        bounds, thickness = canvas.bounds, lane.thickness(view, canvas.unit, mirrored)
         strip = Rect(0, bounds.h - thickness, bounds.w, thickness)
         free = Rect(0, thickness * mirrored, bounds.w, bounds.h - thickness * (1 + mirrored))
-        seats = [seat, seat.opposite] if mirrored else [seat]
-        lanes = [each.on_screen(strip) for each in seats]
+        covered = [each.on_screen(strip) for each in (canvas, canvas.opposite)[: 1 + mirrored]]
+        mapping = calibration.resized(view.camera_size, screen.get_size()) if calibration else self._fitted(view, free)
+        projected = calibration is not None
+        scene = Scene(view, canvas, strip, free, mirrored, projected, mapping, self._backdrop, seconds_left, covered)
+        self.failures = {}
+        for layer in LAYERS:
+            name = layer.__name__.rpartition(".")[2]
+            try:
+                layer.draw(scene)
+            except Exception as error:
+                self.failures[name] = f"{type(error).__name__}: {error}"
+                if (name, type(error)) not in self._logged:
+                    self._logged.add((name, type(error)))
+                    logging.getLogger(__name__).exception("the %s layer failed", name)
+        if self.failures:
+            words = word("display.failed", view.language, ", ".join(self.failures))
+            sign = pill(text(words, 36 * canvas.unit, theme.NIGHT), theme.AMBER)
+            scene.cover(sign, (free.centerx, free.bottom - sign.height))
+        self._mapping, self.lanes = mapping, [(rect.x, rect.y, rect.w, rect.h) for rect in covered]
 
-        if calibration:
-            self._mapping = calibration.resized(view.camera_size, screen.get_size())
-            screen.fill((seat.white,) * 3, seat.on_screen(free))
-        else:
-            self._mapping = self._paint_monitor(view, seat, free)
-        if self._mapping:
-            marks.draw_zones(view, seat, self._mapping)
-        painted = seat.paint(strip, lambda surface: lane.draw_lane(surface, view, seat.unit, seconds_left))
-        if mirrored:
-            screen.blit(pygame.transform.flip(painted, True, True), lanes[1])
-        spots = marks.place(view, seat, self._mapping) if self._mapping else []
-        marks.draw_marks(view, seat, spots, free, mirrored)
-        if calibration:
-            marks.draw_patches(seat, spots, lanes)
-        if panel := panels.panel_of(view, free.size, seat.unit):
-            seat.centre(panel, free.center)
-            lanes.append(seat.on_screen(panel.get_rect(center=free.center)))
-        self.lanes = [(rect.x, rect.y, rect.w, rect.h) for rect in lanes]
-
-    def _paint_monitor(self, view: View, seat: Seat, free: Rect) -> Calibration | None:
-        """Gives the way from the camera's pixels to the screen's, if there is a picture."""
-        seat.screen.fill(theme.FAINT, free)
+    def _fitted(self, view: View, area: Rect) -> Calibration | None:
+        """From the camera's pixels to a monitor's, if there is a picture to show."""
         if self._backdrop is None:
-            panels.draw_poster(seat.screen, free, view, seat.unit)
             return None
         camera_size: Size = view.camera_size or (self._backdrop.shape[1], self._backdrop.shape[0])
-        place = fit_into(camera_size, free)
-        seat.screen.blit(scaled(self._backdrop, place.size), place)
+        place = fit_into(camera_size, area)
         matrix = rescaling(camera_size, (max(1, place.w), max(1, place.h)))
         matrix[:2, 2] += place.topleft
-        return Calibration(camera_size, seat.screen.get_size(), as_matrix(matrix))
+        return Calibration(camera_size, self.window.size, as_matrix(matrix))

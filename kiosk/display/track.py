@@ -6,9 +6,10 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from kiosk.display import ink, theme
+from kiosk.display import theme
 from kiosk.display.cells import ANY_DIE, Cell, Line
-from kiosk.display.words import word
+from kiosk.display.sprites import icon, line_up, pill, row, text, width_of
+from kiosk.text import word
 
 HEAD, LINE, GAP, PAD, EMPTY = 44, 30, 6, 10, 54
 _SQUEEZES = ((8, 240), (8, 150), (4, 110), (2, 110), (1, 110), (1, 80))
@@ -36,7 +37,7 @@ def draw_cells(lane: Surface, area: Rect, cells: Sequence[Cell], unit: float, la
         _draw_cell(lane, Rect(round(x), area.y, round(width), area.h), cells[index], contents[index], unit)
         x += width + gap
     if last < len(cells):
-        more = ink.pill(ink.text(f"+{len(cells) - last}", 22 * unit, theme.NIGHT), theme.QUIET)
+        more = pill(text(f"+{len(cells) - last}", 22 * unit, theme.NIGHT), theme.QUIET)
         lane.blit(more, more.get_rect(topright=(area.right - gap, area.y + gap)))
 
 
@@ -46,26 +47,26 @@ def line_picture(line: Line, widest: float, unit: float, on_bright: bool = False
     colour = (theme.RULE if line.tone == "done" else theme.NIGHT) if on_bright else _NAMES[line.tone]
     parts = []
     if line.tone in ("acting", "done"):
-        parts.append(ink.icon("play" if line.tone == "acting" else "tick", 16 * unit, colour))
+        parts.append(icon("play" if line.tone == "acting" else "tick", 16 * unit, colour))
     if line.colour and line.tone != "done":
-        parts.append(ink.icon("dot", 18 * unit, line.colour))
-    parts.append(ink.text(line.name, 25 * unit, colour, widest))
+        parts.append(icon("dot", 18 * unit, line.colour))
+    parts.append(text(line.name, 25 * unit, colour, widest))
     if line.tone == "doubtful":
-        parts.append(ink.text("?", 25 * unit, colour))
+        parts.append(text("?", 25 * unit, colour))
     if line.recovering:
-        parts.append(ink.icon("hourglass", 19 * unit, theme.NIGHT if on_bright else theme.QUIET))
+        parts.append(icon("hourglass", 19 * unit, theme.NIGHT if on_bright else theme.QUIET))
     if line.knocked:
-        pushed = [ink.icon("pushed", 15 * unit, theme.NIGHT), ink.text(f"+{line.knocked}", 20 * unit, theme.NIGHT)]
-        parts.append(ink.pill(ink.row(pushed, 2 * unit), theme.AMBER, height=25 * unit))
+        pushed = [icon("pushed", 15 * unit, theme.NIGHT), text(f"+{line.knocked}", 20 * unit, theme.NIGHT)]
+        parts.append(pill(row(pushed, 2 * unit), theme.AMBER, height=25 * unit))
     for note in line.notes:
-        parts.append(ink.pill(ink.text(note, 19 * unit, theme.WHITE), theme.RULE, height=25 * unit))
+        parts.append(pill(text(note, 19 * unit, theme.WHITE), theme.RULE, height=25 * unit))
     if line.die == ANY_DIE:
-        parts.append(ink.text(ANY_DIE, 21 * unit, colour))
+        parts.append(text(ANY_DIE, 21 * unit, colour))
     elif line.die:
-        parts.append(ink.pill(ink.text(line.die, 22 * unit, theme.NIGHT), theme.WHITE, height=26 * unit))
-    picture = ink.row(parts, 6 * unit)
+        parts.append(pill(text(line.die, 22 * unit, theme.NIGHT), theme.WHITE, height=26 * unit))
+    picture = row(parts, 6 * unit)
     if line.selected:
-        return ink.pill(picture, theme.ACTING if on_bright else theme.NIGHT, colour, (LINE + 2) * unit)
+        return pill(picture, theme.ACTING if on_bright else theme.NIGHT, colour, (LINE + 2) * unit)
     return picture
 
 
@@ -74,23 +75,23 @@ def _columns(cell: Cell, rows: int, most: int, widest: float, unit: float, langu
     if len(lines) > room:  # those who have acted give way first
         surplus = len(lines) - room + 1
         kept = sorted(range(len(lines)), key=lambda index: (not lines[index].selected, lines[index].tone == "done"))
-        lines = [lines[index] for index in sorted(kept[: room - 1])] + [Line(word("more", language, surplus))]
+        lines = [lines[index] for index in sorted(kept[: room - 1])] + [Line(word("display.more", language, surplus))]
     pictures = [line_picture(line, widest, unit, cell.when == "now") for line in lines]
     return [pictures[start : start + rows] for start in range(0, len(pictures), rows)]
 
 
 def _head(cell: Cell, unit: float) -> list[Surface]:
     if cell.when == "aside":
-        return [ink.text(cell.head, 26 * unit, theme.QUIET)]
+        return [text(cell.head, 26 * unit, theme.QUIET)]
     lit = theme.WHITE if cell.lines and cell.when != "past" else theme.PAST
     colour = {"now": theme.NIGHT, "next": theme.ACTING}.get(cell.when, lit)
-    number = ink.text(cell.head, 42 * unit, colour)
-    return [number, ink.text(cell.caption, 23 * unit, colour)] if cell.caption else [number]
+    number = text(cell.head, 42 * unit, colour)
+    return [number, text(cell.caption, 23 * unit, colour)] if cell.caption else [number]
 
 
 def _width(cell: Cell, columns: Columns, unit: float) -> int:
     names = sum(max(picture.width for picture in column) + PAD * unit for column in columns) + PAD * unit
-    return round(max(EMPTY * unit, names, ink.width_of(_head(cell, unit), PAD * unit) + 2 * PAD * unit))
+    return round(max(EMPTY * unit, names, width_of(_head(cell, unit), PAD * unit) + 2 * PAD * unit))
 
 
 def _window(cells: Sequence[Cell], widths: Sequence[int], room: int) -> tuple[int, int]:
@@ -112,8 +113,8 @@ def _draw_cell(lane: Surface, rect: Rect, cell: Cell, columns: Columns, unit: fl
     if cell.when == "next":
         pygame.draw.rect(lane, theme.ACTING, rect, max(1, round(3 * unit)), border_radius=radius)
     x = rect.x + PAD * unit
-    ink.line_up(lane, _head(cell, unit), (x, rect.y + (HEAD / 2 + 2) * unit), PAD * unit)
+    line_up(lane, _head(cell, unit), (x, rect.y + (HEAD / 2 + 2) * unit), PAD * unit)
     for column in columns:
         for index, picture in enumerate(column):
-            ink.line_up(lane, [picture], (x, rect.y + (HEAD + LINE * (index + 0.5)) * unit), 0)
+            line_up(lane, [picture], (x, rect.y + (HEAD + LINE * (index + 0.5)) * unit), 0)
         x += max(picture.width for picture in column) + PAD * unit

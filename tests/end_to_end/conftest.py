@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 import pytest
 
-from kiosk.display import ink, theme
+from kiosk.display import sprites, theme
 from tests.end_to_end.running import LANE_TOP, SCREEN
 
 
@@ -33,7 +33,7 @@ class Screen:
         corner = 255 - lane[y : y + 40, x : x + 50, 2]
         likeness = {}
         for phase in range(1, 11):
-            numeral = pygame.surfarray.array_alpha(ink.text(str(phase), 28, theme.NIGHT)).T
+            numeral = pygame.surfarray.array_alpha(sprites.text(str(phase), 28, theme.NIGHT)).T
             numeral = np.pad(numeral, ((0, 0), (3, 5)))  # with its margins, so that a 10 is no 1
             likeness[phase] = cv2.matchTemplate(corner, numeral, cv2.TM_CCOEFF_NORMED).max()
         return max(likeness, key=likeness.get)

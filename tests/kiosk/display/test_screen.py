@@ -221,3 +221,25 @@ def test_a_plain_monitor_marks_the_cameras_picture_and_takes_clicks_on_it():
         pressed, clicked = display.intents()
     assert pressed == Next()
     assert isinstance(clicked, Click) and clicked.at == pytest.approx(die.box.centre, abs=3)
+
+
+def test_a_layer_that_raises_is_logged_once_and_shown_while_the_others_draw(monkeypatch, caplog):
+    view, calibration = view_of(scenes.RECOVERY), aligned((1280, 720))
+    whole, display = projected(view), Display(Window.offscreen((1280, 720)))
+    with monkeypatch.context() as patch:
+        patch.setattr("kiosk.display.marks.draw", lambda scene: 1 / 0)
+        for typed in ("1", ""):
+            display.draw(replace(view, typed=typed), calibration)
+    top = whole.lanes[0][1]
+    assert display.failures == {"marks": "ZeroDivisionError: division by zero"} and len(caplog.records) == 1
+    assert np.array_equal(display.picture()[top:], whole.picture()[top:])
+    assert len(where(on_map(display), theme.AMBER)) > 1000
+    display.draw(replace(view, typed="2"), calibration)
+    assert display.failures == {}
+
+
+def test_a_plain_monitor_is_mirrored_too():
+    display = Display(Window.offscreen((1280, 720)), Look(mirrored=True))
+    display.draw(view_of(scenes.FULL), None)
+    picture, depth = display.picture(), display.lanes[0][3]
+    assert np.array_equal(picture[:depth], picture[::-1, ::-1][:depth])

@@ -1,4 +1,4 @@
-"""The screen as someone at one of its edges sees it: that edge is the bottom, and all that is drawn faces it."""
+"""The screen, turned so that the lane's edge is the bottom, and dimmed to the calibrated white."""
 
 import math
 from collections.abc import Callable
@@ -15,7 +15,7 @@ _OPPOSITES: dict[Edge, Edge] = {"bottom": "top", "top": "bottom", "left": "right
 
 
 @dataclass(frozen=True)
-class Seat:
+class Canvas:
     screen: Surface
     edge: Edge = "bottom"
     white: int = 255
@@ -33,11 +33,11 @@ class Seat:
         return Rect((0, 0), size if self.edge in ("bottom", "top") else size[::-1])
 
     @property
-    def opposite(self) -> "Seat":
+    def opposite(self) -> "Canvas":
         return replace(self, edge=_OPPOSITES[self.edge])
 
-    def sees(self, x: float, y: float) -> tuple[float, float]:
-        """A point of the screen, from this seat."""
+    def from_screen(self, x: float, y: float) -> tuple[float, float]:
+        """A point of the screen, in the turned coordinates."""
         width, height = self.screen.get_size()
         views = {"bottom": (x, y), "top": (width - x, height - y), "left": (y, width - x), "right": (height - y, x)}
         return views[self.edge]
