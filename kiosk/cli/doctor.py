@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kiosk.errors import KioskError
 from kiosk.setup.doctor.bundle import write_bundle
-from kiosk.setup.doctor.examination import examine
+from kiosk.setup.doctor.checks import run_checks
 from kiosk.setup.doctor.finding import Finding
 
 
@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> int:
     if args.bundle and args.bundle.suffix.lower() != ".zip":
         raise KioskError(f"{args.bundle}: the bundle is a zip file, so give a name that ends in .zip")
     findings = []
-    for finding in examine(args.camera, args.led):
+    for finding in run_checks(args.camera, args.led):
         findings.append(finding)
         print(json.dumps(asdict(finding), ensure_ascii=False) if args.json else _as_text(finding), flush=True)
     if not args.json:

@@ -1,1 +1,1 @@
-"""`phasetrack doctor`: checks of the rig, and the support bundle. Private."""
+"""`phasetrack doctor`: checks of the rig, and the support bundle."""

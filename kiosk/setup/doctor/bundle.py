@@ -41,7 +41,7 @@ def write_bundle(path: Path, findings: Sequence[Finding]) -> None:
 
 
 def _without_secrets(text: str, secrets: Sequence[str]) -> str:
-    """Addresses keep their scheme, host and port."""
+    """Removes the pairing secrets, and all of a URL but its scheme, host and port."""
     for secret in secrets:
         text = text.replace(secret, "(removed)")
     return _ADDRESS.sub(r"\1\2", text)

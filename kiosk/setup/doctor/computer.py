@@ -40,7 +40,7 @@ def check_display() -> Finding:
 
 
 def check_strip(port: str, settings: Settings) -> Finding:
-    """Other ports are listed, never opened."""
+    """Tries the strip's port. Other serial ports are only listed, since opening one can reset its device."""
     ports = [stable_name(each.device, BY_ID) for each in list_ports.comports() if each.vid is not None]
     choice = f"set strip.port in the settings to the board's port: {', '.join(ports)}" if ports else ""
     if not port or port.lower() == "none":

@@ -16,7 +16,7 @@ from hardware.camera import Camera, Frame, Image
 from hardware.errors import HardwareError
 from kiosk.display.window import Window
 from kiosk.runtime.devices import require
-from kiosk.setup import picture
+from kiosk.setup import picture_quality
 from kiosk.setup.doctor.finding import Finding
 
 CHECKS = ("focus", "scale", "clipping", "flicker")
@@ -40,11 +40,11 @@ def check_optics(camera: Camera, calibration: Calibration | None, projector: Win
             check_clipping(frame.image),
             check_flicker(list(_previews(camera))),
         ]
-        bumped = _is_bumped(camera, calibration, projector) if projector and calibration else None
+        has_moved = _has_moved(camera, calibration, projector) if projector and calibration else None
     except HardwareError as error:
         fix = "check its cable and camera.source in the settings; the kiosk can be played by hand meanwhile"
         return without_picture(Finding("camera", "problem", str(error).removeprefix("camera "), fix), calibration)
-    return [*findings, check_calibration(calibration, frame.full_size, bumped)]
+    return [*findings, check_calibration(calibration, frame.full_size, has_moved)]
 
 
 def without_picture(camera: Finding, calibration: Calibration | None) -> list[Finding]:
@@ -53,15 +53,15 @@ def without_picture(camera: Finding, calibration: Calibration | None) -> list[Fi
 
 
 def check_focus(image: Image) -> Finding:
-    width = picture.edge_width(picture.middle(image, 1600, 1000))
+    width = picture_quality.edge_width(picture_quality.middle(image, 1600, 1000))
     if width is None:
         return Finding("focus", "warning", "no edges to judge by", "lay a map or some dice in the middle of the table")
     found = f"edges are {width:.1f} pixels wide"
-    if width <= picture.SHARP_EDGE_PX:
+    if width <= picture_quality.SHARP_EDGE_PX:
         return Finding("focus", "ok", found)
-    found += f"; sharp is {picture.SHARP_EDGE_PX:g} or less"
+    found += f"; sharp is {picture_quality.SHARP_EDGE_PX:g} or less"
     fix = "wipe the lens, then refocus with `phasetrack run --guide`"
-    return Finding("focus", "warning" if width <= 1.5 * picture.SHARP_EDGE_PX else "problem", found, fix)
+    return Finding("focus", "warning" if width <= 1.5 * picture_quality.SHARP_EDGE_PX else "problem", found, fix)
 
 
 def check_scale(frame: Frame, calibration: Calibration | None) -> Finding:
@@ -77,7 +77,7 @@ def check_scale(frame: Frame, calibration: Calibration | None) -> Finding:
 
 
 def check_clipping(image: Image) -> Finding:
-    share = picture.clipped_share(image)
+    share = picture_quality.clipped_share(image)
     found = f"{share:.1%} of the picture is burnt out"
     if share > CLIPPED_SHARE:
         fix = "run `phasetrack calibrate` in this light; if that is not enough, dim the projector or fit an ND filter"
@@ -91,9 +91,9 @@ def check_clipping(image: Image) -> Finding:
 def check_flicker(previews: list[Image]) -> Finding:
     if len(previews) < FLICKER_FRAMES:
         return Finding("flicker", "warning", "too few frames came to judge", "lower the camera's resolution")
-    share = picture.flicker(previews)
+    share = picture_quality.flicker(previews)
     found = f"brightness varies by {share:.1%} between frames"
-    if share <= picture.STEADY:
+    if share <= picture_quality.STEADY:
         return Finding("flicker", "ok", found)
     fix = (
         "run `phasetrack calibrate` to match the exposure to the projector, and switch off dimmed or fluorescent lamps"
@@ -101,20 +101,20 @@ def check_flicker(previews: list[Image]) -> Finding:
     return Finding("flicker", "warning", found, fix)
 
 
-def check_calibration(calibration: Calibration | None, size: tuple[int, int] | None, bumped: bool | None) -> Finding:
+def check_calibration(calibration: Calibration | None, size: tuple[int, int] | None, has_moved: bool | None) -> Finding:
     fix = "run `phasetrack calibrate`, or press C at the kiosk"
     if calibration is None:
         return Finding("calibration", "warning", "none, so the kiosk draws as on a plain monitor", fix)
     width, height = calibration.camera_size
     if size and abs(size[0] / size[1] - width / height) > 0.02:
         return Finding("calibration", "problem", f"made with another camera, of {width}x{height} pixels", fix)
-    if bumped:
+    if has_moved:
         return Finding("calibration", "problem", "the camera or the projector has moved since", fix)
     error = calibration.error_mm
     if error is not None and error > MOST_ERROR_MM:
         return Finding("calibration", "warning", f"its mean error is {error:.1f} mm", f"focus both, then {fix}")
     found = "saved" if error is None else f"mean error {error:.2f} mm"
-    return Finding("calibration", "ok", f"{found}; {'not tried now' if bumped is None else 'it still fits'}")
+    return Finding("calibration", "ok", f"{found}; {'not tried now' if has_moved is None else 'it still fits'}")
 
 
 def _describe(camera: Camera, frame: Frame) -> str:
@@ -148,7 +148,7 @@ def _project(projector: Window, image: Image, calibration: Calibration) -> None:
         time.sleep(0.1)
 
 
-def _is_bumped(camera: Camera, calibration: Calibration, projector: Window) -> bool | None:
+def _has_moved(camera: Camera, calibration: Calibration, projector: Window) -> bool | None:
     blocks = (np.random.default_rng(1).random((18, 32)) > 0.5).astype(np.uint8) * calibration.light.white
     shown = cv2.cvtColor(cv2.resize(blocks, projector.size, interpolation=cv2.INTER_NEAREST), cv2.COLOR_GRAY2BGR)
     _project(projector, shown, calibration)

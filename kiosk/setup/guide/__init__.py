@@ -1,4 +1,4 @@
-"""The guide that leads through aiming, focus and calibration on screen. Private."""
+"""The first-start guide: aiming, focus and calibration, on screen."""
 
 from kiosk.setup.guide.steps import first_start, is_due
 

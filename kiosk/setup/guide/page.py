@@ -8,23 +8,30 @@ import pygame
 from pygame import Rect, Surface
 
 from hardware.camera import Image
-from kiosk.display import ink, theme
+from kiosk.display import sprites, theme
 from kiosk.display.footer import key_cap
 from kiosk.display.window import fit_into, scaled
-from kiosk.setup.guide.looks import BLINK_SECONDS, Verdict
-from kiosk.setup.guide.words import word
+from kiosk.setup.guide.camera_checks import BLINK_SECONDS, Verdict
+from kiosk.text import LANGUAGES, word
 
 HEIGHT = 720
 """Lengths below are for a screen this high."""
 MARK, MARGIN = 114, 22
 
 
+def next_language(language: str) -> str:
+    return LANGUAGES[(LANGUAGES.index(language) + 1) % len(LANGUAGES)]
+
+
 def draw_page(screen: Surface, step: str, language: str, verdict: Verdict | None, preview: Image | None) -> None:
     unit = min(screen.height, screen.width * 9 / 16) / HEIGHT
     screen.fill(theme.WHITE)
     room = screen.width - 2 * (MARK + 2 * MARGIN) * unit
-    lines = [ink.squeezed(line, 28 * unit, theme.QUIET, room - 40 * unit) for line in word(step, language).split("\n")]
-    title = ink.text(word(f"{step}.title", language), 44 * unit, theme.WHITE)
+    lines = [
+        sprites.squeezed(line, 28 * unit, theme.QUIET, room - 40 * unit)
+        for line in word(f"guide.{step}", language).split("\n")
+    ]
+    title = sprites.text(word(f"guide.{step}.title", language), 44 * unit, theme.WHITE)
     top = Rect((screen.width - room) / 2, MARGIN * unit, room, 150 * unit)
     _panel(screen, top, [title, *lines], unit)
 
@@ -54,22 +61,24 @@ def _panel(screen: Surface, area: Rect, lines: Sequence[Surface], unit: float) -
 
 def _status(verdict: Verdict, language: str, room: float, unit: float) -> list[Surface]:
     colour = theme.ACTING if verdict.good else theme.AMBER
-    words = ink.squeezed(word(verdict.key, language, verdict.number), 30 * unit, theme.WHITE, room - 40 * unit)
-    headline = ink.row([ink.icon("tick" if verdict.good else "warning", 26 * unit, colour), words], 10 * unit)
+    words = sprites.squeezed(word(verdict.key, language, verdict.number), 30 * unit, theme.WHITE, room - 40 * unit)
+    headline = sprites.row([sprites.icon("tick" if verdict.good else "warning", 26 * unit, colour), words], 10 * unit)
     detail = textwrap.wrap(verdict.detail, 72, max_lines=3)
-    return [headline, *(ink.squeezed(line, 23 * unit, theme.WHITE, room) for line in detail)]
+    return [headline, *(sprites.squeezed(line, 23 * unit, theme.WHITE, room) for line in detail)]
 
 
 def _keys(step: str, language: str, unit: float) -> Surface:
-    keys = [("Enter", "key.next")]
-    keys += [] if step == "aim" else [("–", "key.back")]
-    keys += [("+", "key.refocus")] if step == "focus" else []
-    keys += [] if step == "done" else [("*", "key.language"), ("0", "key.skip")]
+    keys = [("Enter", word("guide.key.next", language))]
+    if step != "aim":
+        keys.append(("–", word("guide.key.back", language)))
+    if step == "focus":
+        keys.append(("+", word("guide.key.refocus", language)))
+    if step != "done":
+        keys += [("*", word("language", next_language(language))), ("0", word("guide.key.skip", language))]
     hints = [
-        ink.row([key_cap(key, unit), ink.text(word(does, language), 21 * unit, theme.QUIET)], 7 * unit)
-        for key, does in keys
+        sprites.row([key_cap(key, unit), sprites.text(does, 21 * unit, theme.QUIET)], 7 * unit) for key, does in keys
     ]
-    return ink.row(hints, 22 * unit)
+    return sprites.row(hints, 22 * unit)
 
 
 def _marks(screen: Surface, unit: float) -> None:

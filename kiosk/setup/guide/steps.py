@@ -18,8 +18,8 @@ from kiosk.display.window import Window
 from kiosk.errors import KioskError
 from kiosk.model import intents
 from kiosk.setup.doctor.optics import LEAST_DIE_PX
-from kiosk.setup.guide.looks import Verdict, judge_aim, judge_focus
-from kiosk.setup.guide.page import draw_page
+from kiosk.setup.guide.camera_checks import Verdict, check_aim, check_focus
+from kiosk.setup.guide.page import draw_page, next_language
 from kiosk.store.calibration import calibration_file
 from kiosk.store.home import data_home
 from kiosk.store.settings import save_setting
@@ -27,10 +27,11 @@ from kiosk.store.settings import save_setting
 STEPS = ("aim", "focus", "align", "done")
 SKIPPED_FILE = "guide-skipped"
 FRAME_SECONDS = 0.1
-LOOK_SECONDS = 0.4
+CHECK_SECONDS = 0.4
 
 
 def is_due(when: Literal["always", "once"] | None) -> bool:
+    """Whether the guide should be shown, given the value of `--guide`."""
     seen = any((data_home() / name).exists() for name in (calibration_file(data_home()).path.name, SKIPPED_FILE))
     return when == "always" or (when == "once" and not seen)
 
@@ -47,7 +48,7 @@ class _Guide:
     def __init__(self, window: Window, camera: Camera, language: str, beat: Beat, worker: ThreadPoolExecutor) -> None:
         self._window, self._camera, self._language, self._beat, self._worker = window, camera, language, beat, worker
         self._calibration: Calibration | None = None
-        self._looking: Future[Verdict] | None = None
+        self._checking: Future[Verdict] | None = None
         self._over = False
         self._enter("aim")
 
@@ -55,12 +56,12 @@ class _Guide:
         while not self._over:
             self._beat()
             self._draw()
-            self._look()
+            self._check_camera()
             for event in self._window.key_events():
                 self._press(intent_of(event))
             time.sleep(FRAME_SECONDS)
         if self._step != "done":
-            self._finish_looking()
+            self._finish_checking()
             with suppress(HardwareError, CalibrationError):
                 restore_exposure(self._camera, calibration_file(data_home()).load())
         return self._calibration
@@ -68,8 +69,8 @@ class _Guide:
     def _enter(self, step: str, verdict: Verdict | None = None) -> None:
         self._step, self._verdict = step, verdict
         self._needs_lock = step in ("aim", "focus")
-        self._looked_for = ""
-        self._next_look = time.monotonic() + LOOK_SECONDS  # by then the camera sees this page's light
+        self._checked_step = ""
+        self._next_check = time.monotonic() + CHECK_SECONDS  # by then the camera sees this page's light
 
     def _press(self, intent: intents.Intent | None) -> None:
         match intent:
@@ -89,7 +90,7 @@ class _Guide:
             case intents.Plus():
                 self._enter(self._step, self._verdict)
             case intents.Move() | intents.Toggle("language"):
-                self._language = "en" if self._language == "ru" else "ru"
+                self._language = next_language(self._language)
                 with suppress(KioskError):
                     save_setting("display", "language", self._language)
             case intents.Digit(0) | intents.OpenMenu():  # not Escape, which a clicker sends by accident
@@ -101,42 +102,49 @@ class _Guide:
     def _draw(self) -> None:
         health, verdict = self._camera.health(), self._verdict
         if health.status is not Status.OK and self._step != "done":
-            verdict = Verdict("camera.failing", detail=health.problem) if health.failing else Verdict("camera.waiting")
+            verdict = (
+                Verdict("guide.camera.failing", detail=health.problem)
+                if health.failing
+                else Verdict("guide.camera.waiting")
+            )
         frame = self._camera.preview() if self._step == "aim" else None
         draw_page(self._window.surface, self._step, self._language, verdict, frame.image if frame else None)
         self._window.flip()
 
-    def _look(self) -> None:
-        if self._looking and self._looking.done():
+    def _check_camera(self) -> None:
+        if self._checking and self._checking.done():
             with suppress(HardwareError):  # the camera's health says why
-                verdict = self._looking.result()
-                self._verdict = verdict if self._looked_for == self._step else self._verdict
-            self._looking = None
-        ready = self._camera.health().status is Status.OK and time.monotonic() >= self._next_look
-        if ready and not self._looking and self._step in ("aim", "focus"):
-            self._looking = self._worker.submit(self._judge, self._step, self._needs_lock)
-            self._looked_for, self._needs_lock = self._step, False
-            self._next_look = time.monotonic() + LOOK_SECONDS
+                verdict = self._checking.result()
+                self._verdict = verdict if self._checked_step == self._step else self._verdict
+            self._checking = None
+        ready = self._camera.health().status is Status.OK and time.monotonic() >= self._next_check
+        if ready and not self._checking and self._step in ("aim", "focus"):
+            self._checking = self._worker.submit(self._run_check, self._step, self._needs_lock)
+            self._checked_step, self._needs_lock = self._step, False
+            self._next_check = time.monotonic() + CHECK_SECONDS
 
-    def _judge(self, step: str, lock: bool) -> Verdict:
+    def _run_check(self, step: str, lock: bool) -> Verdict:
         if lock:
             self._camera.lock(Controls())
-        return judge_aim(self._camera) if step == "aim" else judge_focus(self._camera)
+        return check_aim(self._camera) if step == "aim" else check_focus(self._camera)
 
-    def _finish_looking(self) -> None:
-        while self._looking and wait([self._looking], timeout=0.5).not_done:
+    def _finish_checking(self) -> None:
+        while self._checking and wait([self._checking], timeout=0.5).not_done:
             self._beat()
 
     def _align(self) -> None:
-        self._finish_looking()
+        self._finish_checking()
         try:
             self._calibration = align(self._window, self._camera, self._language, self._beat)
         except Cancelled:
             self._enter("align")
         except (CalibrationError, HardwareError, OSError) as error:
-            self._enter("align", Verdict("align.failed", detail=str(error)))
+            self._enter("align", Verdict("guide.align.failed", detail=str(error)))
         else:
             die_px = round(self._calibration.die_px() or LEAST_DIE_PX)
             self._enter(
-                "done", Verdict("done.small", number=die_px) if die_px < LEAST_DIE_PX else Verdict("done.good", True)
+                "done",
+                Verdict("guide.done.small", number=die_px)
+                if die_px < LEAST_DIE_PX
+                else Verdict("guide.done.good", True),
             )

@@ -9,7 +9,7 @@ from hardware.cameras.choose import NoCamera
 from hardware.health import Health, Status
 from kiosk.display.window import Window
 from kiosk.setup.guide import first_start, is_due, page, steps
-from kiosk.setup.guide.looks import BLINK_SECONDS, blinking_spots
+from kiosk.setup.guide.camera_checks import BLINK_SECONDS, blinking_spots
 from kiosk.store.calibration import calibration_file
 from kiosk.store.settings import load_settings
 from tests.calibration.bench_rig import FRAME, SCREEN, BenchRig, table_picture
@@ -60,7 +60,7 @@ def gm(monkeypatch):
 def test_it_leads_through_aim_focus_and_calibration(gm, home, monkeypatch):
     monkeypatch.setattr("calibration.light.START_S", 0.2)
     assert is_due("once") and not is_due(None)
-    script = [("aim", "aim.good"), ("focus", "focus.good"), ("align", None), ("done", "done.small")]
+    script = [("aim", "guide.aim.good"), ("focus", "guide.focus.good"), ("align", None), ("done", "guide.done.small")]
     with Window(SCREEN) as window:
         camera = SeesTheWindow(BenchRig(late=0), window, monkeypatch)
         calibration = gm(window, camera, [(*line, pygame.K_PAGEDOWN) for line in script])
@@ -71,11 +71,11 @@ def test_it_leads_through_aim_focus_and_calibration(gm, home, monkeypatch):
 
 def test_without_a_camera_it_says_so_and_can_be_skipped_for_good(gm):
     script = [
-        ("aim", "camera.failing", pygame.K_l),
-        ("aim", "camera.failing", pygame.K_RETURN),
-        ("focus", "camera.failing", pygame.K_RETURN),
-        ("align", "camera.failing", pygame.K_ESCAPE),
-        ("align", "camera.failing", pygame.K_0),
+        ("aim", "guide.camera.failing", pygame.K_l),
+        ("aim", "guide.camera.failing", pygame.K_RETURN),
+        ("focus", "guide.camera.failing", pygame.K_RETURN),
+        ("align", "guide.camera.failing", pygame.K_ESCAPE),
+        ("align", "guide.camera.failing", pygame.K_0),
     ]
     with Window(SCREEN) as window:
         assert gm(window, FakeCamera(None), script) is None
@@ -93,3 +93,8 @@ def test_marks_are_counted_on_a_busy_map(spread, count, monkeypatch):
         rig.show(window.picture()[..., 1].copy())
         frames.append(Frame(shrink(rig.capture()), now, FRAME))
     assert len(blinking_spots(frames[4:])) == count
+
+
+def test_the_language_key_goes_through_every_language(monkeypatch):
+    monkeypatch.setattr(page, "LANGUAGES", ("de", "en", "ru"))
+    assert [page.next_language(language) for language in ("en", "ru", "de")] == ["ru", "de", "en"]

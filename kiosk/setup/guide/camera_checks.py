@@ -1,4 +1,4 @@
-"""What the camera makes of each step. These take a while, and run off the display's thread."""
+"""Checks of the camera's aim and focus. They take seconds, so they run off the display's thread."""
 
 import time
 from collections.abc import Sequence
@@ -8,15 +8,17 @@ import cv2
 import numpy as np
 
 from hardware.camera import Camera, Frame, Image
-from kiosk.setup import picture
+from kiosk.setup import picture_quality
 
 BLINK_SECONDS = 1.2
 LEAST_FILL = 0.3
-"""Of the camera's picture, between the marks. Less wastes the pixels that reading needs."""
+"""The least share of the camera's picture that the marks should enclose. Less wastes pixels that reading needs."""
 
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
+    """The result of a check. `key` and `number` word it."""
+
     key: str
     good: bool = False
     number: int = 0
@@ -28,7 +30,7 @@ class Verdict:
     """Where the camera sees corner marks, as shares of its picture's width and height."""
 
 
-def judge_aim(camera: Camera) -> Verdict:
+def check_aim(camera: Camera) -> Verdict:
     frames, taken_at = [], time.monotonic()
     until = taken_at + 2 * BLINK_SECONDS
     while taken_at < until and (frame := camera.preview(taken_at + 0.05, timeout=1)):
@@ -36,13 +38,13 @@ def judge_aim(camera: Camera) -> Verdict:
         taken_at = frame.taken_at
     marks = blinking_spots(frames)
     if len(marks) < 4:
-        return Verdict("aim.some", number=len(marks), marks=marks)
+        return Verdict("guide.aim.some", number=len(marks), marks=marks)
     good = cv2.contourArea(cv2.convexHull(np.array(marks, np.float32))) >= LEAST_FILL
-    return Verdict("aim.good" if good else "aim.far", good, marks=marks)
+    return Verdict("guide.aim.good" if good else "guide.aim.far", good, marks=marks)
 
 
 def blinking_spots(frames: Sequence[Frame]) -> tuple[tuple[float, float], ...]:
-    """Up to four places that keep time with the marks, however late. A map's print would hide a still pattern."""
+    """Up to four places that blink at the marks' rate. The marks blink because a map's print would hide still ones."""
     if len(frames) < 6:
         return ()
     greys = [
@@ -60,12 +62,14 @@ def blinking_spots(frames: Sequence[Frame]) -> tuple[tuple[float, float], ...]:
     return tuple((float(x) / 160, float(y) / 90) for x, y in centres[1:][largest])
 
 
-def judge_focus(camera: Camera) -> Verdict:
+def check_focus(camera: Camera) -> Verdict:
     image = camera.capture(after=time.monotonic(), timeout=2).image
     side = min(image.shape[1] // 5, 640)
-    closeup = picture.middle(image, side, side).copy()
-    width = picture.edge_width(closeup)
+    closeup = picture_quality.middle(image, side, side).copy()
+    width = picture_quality.edge_width(closeup)
     if width is None:
-        return Verdict("focus.bare", closeup=closeup, sharpness=0)
-    good = width <= picture.SHARP_EDGE_PX
-    return Verdict("focus.good" if good else "focus.soft", good, closeup=closeup, sharpness=min(1, 2 / width))
+        return Verdict("guide.focus.bare", closeup=closeup, sharpness=0)
+    good = width <= picture_quality.SHARP_EDGE_PX
+    return Verdict(
+        "guide.focus.good" if good else "guide.focus.soft", good, closeup=closeup, sharpness=min(1, 2 / width)
+    )

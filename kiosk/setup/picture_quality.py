@@ -1,4 +1,4 @@
-"""Measures how good a camera's picture is."""
+"""Measures of a camera's picture: sharpness, clipping and flicker."""
 
 from collections.abc import Sequence
 

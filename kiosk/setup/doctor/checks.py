@@ -20,7 +20,7 @@ from kiosk.store.settings import Settings, create_settings, load_settings, setti
 STOP_FIRST = "to check them, run `sudo systemctl stop phasetrack`, then this again; `start` brings the kiosk back"
 
 
-def examine(camera: str | None, port: str | None) -> Iterator[Finding]:
+def run_checks(camera: str | None, port: str | None) -> Iterator[Finding]:
     create_settings()  # so that the advice can point at it
     try:
         settings = load_settings()
@@ -41,14 +41,14 @@ def examine(camera: str | None, port: str | None) -> Iterator[Finding]:
         findings += [replace(busy, check=check, found="in use", fix="") for check in ("display", "strip")]
     else:
         display = computer.check_display()
-        findings = _look(camera or settings.camera.source, settings, calibration, display.status != "problem")
+        findings = _check_camera(camera or settings.camera.source, settings, calibration, display.status != "problem")
         findings += [display, computer.check_strip(port or settings.strip.port, settings)]
     yield from (unreadable if unreadable and each.check == "calibration" else each for each in findings)
     yield computer.check_disk()
     yield computer.check_permissions()
 
 
-def _look(source: str, settings: Settings, calibration: Calibration | None, has_screen: bool) -> list[Finding]:
+def _check_camera(source: str, settings: Settings, calibration: Calibration | None, has_screen: bool) -> list[Finding]:
     if source.lower() in ("none", "sim"):
         return optics.without_picture(Finding("camera", "skipped", f"the camera is set to {source}"), calibration)
     with ExitStack() as stack:
