@@ -6,12 +6,15 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from kiosk.rosters.creature import Creature, RosterError
+from kiosk.errors import Refusal
+from kiosk.rosters.creature import Creature
+from kiosk.rosters.detect import parse_roster
 from kiosk.rosters.joining import join_party
 from kiosk.rosters.library import Library
 from kiosk.rules.dice import parse_damage
 from kiosk.store.home import data_home
-from kiosk.store.text_files import read_text
+from kiosk.store.text_files import read_file
+from kiosk.text import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,20 +28,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     library = Library(data_home())
+    text, assumed = read_file(args.file)
     try:
-        roster = library.parse(read_text(args.file))
-    except RosterError as error:
-        raise RosterError(f"{args.file}: {error}") from error
+        roster = parse_roster(text, library.everyone)
+    except Refusal as error:
+        raise Refusal("text.in_file", str(args.file), error.text) from error
     creatures = [replace(creature, player=creature.player or args.party) for creature in roster.creatures]
     kept = _keep(library, args.file.stem, creatures) if args.action == "import" else None
-    lines = (
-        [json.dumps(_as_json(creature), ensure_ascii=False) for creature in creatures]
-        if args.json
-        else _table(creatures)
-    )
+    lines = [json.dumps(_as_json(one), ensure_ascii=False) for one in creatures] if args.json else _table(creatures)
     print(*lines, sep="\n")
-    for problem in roster.problems:
-        print(f"phasetrack: {problem}", file=sys.stderr)
+    for problem in filter(None, [*roster.problems, assumed]):
+        print(f"phasetrack: {say(problem, 'en')}", file=sys.stderr)
     if kept:
         print(kept, file=sys.stderr if args.json else sys.stdout)
     return 0

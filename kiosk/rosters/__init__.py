@@ -1,1 +1,1 @@
-"""Roster files in, creatures out: `detect` picks one adapter for each format. All names here are private."""
+"""Other tools' files in, creatures out. Each format is a file in `formats/`."""

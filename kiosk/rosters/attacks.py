@@ -68,7 +68,7 @@ def sounds_ranged(text: str) -> bool:
 def split(cell: str) -> list[str]:
     """The items of a typed list, whichever mark parts them outside brackets."""
     if len(cell) > _MAX_CELL:
-        raise RosterError(f"a cell is longer than {_MAX_CELL} letters")
+        raise RosterError("roster.long_cell", _MAX_CELL)
     return [item for part in re.split(r"[;,|/\n](?![^()]{0,80}\))", cell) if (item := fields.tidy(part))]
 
 
@@ -89,7 +89,7 @@ def from_cell(cell: str) -> list[Attack]:
             label = re.sub(r"\b\d+ ?\($", "", text[: match.start()]).rstrip(PUNCTUATION)
             found.append(named(label or text[match.end() :].strip(" ()"), roll, sounds_ranged(text)))
     if unfinished:
-        raise RosterError(f"{unfinished[:40]!r} has no damage such as 1d8+3")
+        raise RosterError("roster.no_damage", unfinished[:40])
     return found
 
 
@@ -98,7 +98,7 @@ def distinct(attacks: Iterable[Attack]) -> tuple[Attack, ...]:
     kept: dict[str, Attack] = {}
     for attack in dict.fromkeys(attacks):
         if len(kept) == MAX_ATTACKS:
-            raise RosterError(f"it has more than {MAX_ATTACKS} attacks")
+            raise RosterError("roster.many_attacks", MAX_ATTACKS)
         names = (attack.label, *(f"{attack.label} {place}" for place in range(2, len(kept) + 2)))
         free = next(name for name in names if name not in kept)
         kept[free] = attack.model_copy(update={"label": free})

@@ -1,16 +1,17 @@
-"""What every adapter produces."""
+"""A roster and its creatures, as every format gives them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
-from kiosk.errors import KioskError
+from kiosk.errors import KioskError, Refusal
 from kiosk.rules.commands import Attack, Cost
 from kiosk.rules.dice import Size
+from kiosk.text import Text
 
 MAX_CREATURES = 10_000
 
 
-class RosterError(KioskError):
+class RosterError(Refusal):
     """A roster, or one creature in it, cannot be read."""
 
 
@@ -36,22 +37,25 @@ class Creature:
 @dataclass
 class Roster:
     creatures: list[Creature] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    problems: list[Text] = field(default_factory=list)
     """One line for each thing that was left out or is incomplete, starting with its name."""
 
     def take(self, name: object, read: Callable[[], Creature]) -> None:
         """Adds one creature, or reports it by name: a bad entry never stops the rest."""
         if len(self.creatures) + len(self.problems) >= MAX_CREATURES:
-            raise RosterError(f"too many creatures: the limit is {MAX_CREATURES:,}")
+            raise RosterError("roster.too_many", MAX_CREATURES)
         try:
             self.creatures.append(read())
         except KioskError as error:
-            self.report(name, f"left out: {error}")
+            self.leave_out(name, error.text)
 
-    def report(self, name: object, problem: str) -> None:
-        known = isinstance(name, str | int) and str(name).strip()
-        label = " ".join(known.split())[:60] if known else f"entry {len(self.creatures) + len(self.problems) + 1}"
-        self.problems.append(f"{label}: {problem}")
+    def leave_out(self, name: object, cause: Text) -> None:
+        self.report(name, Text("roster.left_out", (cause,)))
+
+    def report(self, name: object, problem: Text) -> None:
+        known = " ".join(str(name).split())[:60] if isinstance(name, str | int) else ""
+        place = Text("roster.entry", (len(self.creatures) + len(self.problems) + 1,))
+        self.problems.append(Text("roster.problem", (name if isinstance(name, Text) else known or place, problem)))
 
 
 def add_up(creatures: Iterable[Creature]) -> list[Creature]:

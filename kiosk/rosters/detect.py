@@ -1,57 +1,28 @@
 """Reads a roster in any known format, told from its content and never from its name."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from kiosk.rosters import fields, foundry, improved_initiative, initiative_tracker, open5e, statblocks, typed
-from kiosk.rosters.creature import MAX_CREATURES, Creature, Roster, RosterError
-from kiosk.rosters.notes import Note
-from kiosk.store.text_files import TextError, parse_json
+from kiosk.rosters import fields
+from kiosk.rosters.creature import Creature, Roster, RosterError
+from kiosk.rosters.formats import FORMATS
+from kiosk.rosters.source import Source
+from kiosk.text import Text
 
-_JSON_FORMATS = (foundry.read, improved_initiative.read, open5e.read)
-_NOTE_FORMATS = (statblocks.read, initiative_tracker.read)
 _MAX_ANCESTORS = 8
-_MAX_LETTERS, _MAX_LINES = 2_000_000, 100_000
 
 
 def parse_roster(text: str, known: Callable[[], Iterable[Creature]] = tuple) -> Roster:
     """`known` gives the creatures in which to look up those that the text only names."""
-    roster = _read(text)
+    source = Source(text)
+    roster = next(filter(None, (read(source) for read in FORMATS)), None)
+    if roster is None:
+        raise RosterError("roster.unknown" if source.json is None else "roster.unknown_json")
     if not roster.creatures:
-        cause = f"; {roster.problems[0]}" if roster.problems else ": there are no rows under the header"
-        raise RosterError(f"no creature could be read{cause}")
+        raise RosterError("roster.nobody", roster.problems[0] if roster.problems else Text("roster.no_rows"))
     if any(creature.base for creature in roster.creatures):
         _inherit(roster, known())
     return roster
-
-
-def _read(text: str) -> Roster:
-    if not text.strip():
-        raise RosterError("the file is empty")
-    if re.match(r'\s*(?:\{|\[\s*(?:[{"\]]|\[\s*[\[{\]]))', text):
-        try:
-            document = parse_json(text)
-        except TextError as error:
-            raise RosterError(str(error)) from error
-        if max(len(fields.listed(part)) for part in (document, *fields.listed(document)[:20])) > MAX_CREATURES:
-            raise RosterError(f"too many entries: the limit is {MAX_CREATURES:,}")
-        for adapter in _JSON_FORMATS:
-            if found := adapter(document):
-                return found
-        raise RosterError("this JSON is not from Open5e, 5e-bits, Foundry's dnd5e or Improved Initiative")
-    if len(text) > _MAX_LETTERS or text.count("\n") > _MAX_LINES:
-        raise RosterError(
-            f"too long for a table or a note: the limit is {_MAX_LINES:,} lines and {_MAX_LETTERS:,} letters"
-        )
-    roster, note = Roster(), Note(text)
-    for read_note in _NOTE_FORMATS:
-        read_note(note, roster)
-    if roster.creatures or roster.problems:
-        return roster
-    if table := typed.read(text):
-        return table
-    raise RosterError("not a roster: it has no header row with a Name (Имя) column, and no statblock or encounter")
 
 
 def _inherit(roster: Roster, known: Iterable[Creature]) -> None:
@@ -71,5 +42,5 @@ def _inherit(roster: Roster, known: Iterable[Creature]) -> None:
                     base=parent.base,
                 )
         if creature.base and not creature.size and not creature.player:
-            roster.report(creature.name, f"no size or attacks: first import a bestiary that has {creature.base}")
+            roster.report(creature.name, Text("roster.not_found", (creature.base,)))
         roster.creatures[place] = replace(creature, base="")

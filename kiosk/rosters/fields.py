@@ -7,6 +7,7 @@ from typing import Any
 
 from kiosk.rosters.creature import RosterError
 from kiosk.rules.dice import Size
+from kiosk.text import Text
 
 MAX_NAME = 80
 MAX_COUNT = 100
@@ -63,9 +64,9 @@ def listed(value: object) -> list[Any]:
 def name(value: object) -> str:
     text = "".join(letter for letter in tidy(value)[: 2 * MAX_NAME] if unicodedata.category(letter) not in ("Cc", "Cs"))
     if not text:
-        raise RosterError("it has no name")
+        raise RosterError("roster.no_name")
     if len(text) > MAX_NAME:
-        raise RosterError(f"the name is longer than {MAX_NAME} letters")
+        raise RosterError("roster.long_name", MAX_NAME)
     return text
 
 
@@ -78,7 +79,7 @@ def size_in(value: object) -> Size | None:
 def size(value: object) -> Size | None:
     found = size_in(value)
     if found is None and not is_blank(value):
-        raise RosterError(f"the size {tidy(value)[:30]!r} is none of {', '.join(_SIZES)}")
+        raise RosterError("roster.bad_size", tidy(value)[:30])
     return found
 
 
@@ -90,7 +91,7 @@ def number(value: object, what: str, low: int, high: int) -> int | None:
     spelt = re.fullmatch(r"[+-]?\d{1,9}(?:[.,]0{1,2}|(?:[.,]\d{1,15})?e\+?\d{1,2})?", text)
     found = float(text.replace(",", ".")) if spelt else None
     if found is None or not found.is_integer() or not low <= found <= high:
-        raise RosterError(f"{what} should be a whole number from {low} to {high}, not {tidy(value)[:30]!r}")
+        raise RosterError("roster.bad_number", Text(f"roster.field.{what}"), low, high, tidy(value)[:30])
     return int(found)
 
 
@@ -99,23 +100,23 @@ def count(value: object) -> int | str:
     text = re.sub(r"^[xх×]|(?:[xх×]|шт\.?)$", "", folded(value).replace(" ", ""))
     if dice := re.fullmatch(r"([1-9]\d{0,8})?[dкд]([1-9]\d{0,8})([+-]\d{1,9})?", text):
         if int(dice[1] or 1) * int(dice[2]) + max(0, int(dice[3] or 0)) > MAX_COUNT:
-            raise RosterError(f"the count {text} could be more than {MAX_COUNT}")
+            raise RosterError("roster.big_count", text, MAX_COUNT)
         return f"{dice[1] or 1}d{dice[2]}{dice[3] or ''}"
-    found = number(text if text else value, "the count", 0, MAX_COUNT)
+    found = number(text if text else value, "count", 0, MAX_COUNT)
     return 1 if found is None else found
 
 
 def flag(value: object, what: str) -> bool:
     text = folded(value)
     if text not in YES | _NO | _BLANKS:
-        raise RosterError(f"{what} should be yes or no, not {tidy(value)[:30]!r}")
+        raise RosterError("roster.bad_flag", Text(f"roster.field.{what}"), tidy(value)[:30])
     return text in YES
 
 
 def modifier(value: object) -> int | None:
-    return number(value, "the initiative modifier", -99, 99)
+    return number(value, "initiative", -99, 99)
 
 
 def dexterity_modifier(score: object) -> int | None:
-    found = number(tidy(score).partition("(")[0], "Dexterity", 0, 99)
+    found = number(tidy(score).partition("(")[0], "dexterity", 0, 99)
     return None if found is None else (found - 10) // 2

@@ -7,7 +7,7 @@ from pathlib import Path
 from kiosk.rosters.creature import Creature
 from kiosk.rules.commands import Add
 from kiosk.rules.dice import parse_damage
-from kiosk.store.party import load_party, save_party
+from kiosk.store.party import Party, change_party
 
 
 def as_add(creature: Creature) -> Add:
@@ -35,13 +35,16 @@ def head_count(creature: Creature, dice: random.Random) -> int:
 
 def join_party(home: Path, creatures: Iterable[Creature]) -> list[str]:
     """Saves the players among them, and gives their names. A bare name never replaces a member already saved."""
-    party = {member.name.casefold(): member for member in load_party(home)}
-    joining = {
-        creature.name.casefold(): as_add(creature)
-        for creature in creatures
-        if creature.player
-        and (creature.name.casefold() not in party or creature.size or creature.attacks or creature.ap)
-    }
-    if joining:
-        save_party(home, tuple((party | joining).values()))
+    players = [creature for creature in creatures if creature.player]
+    joining: dict[str, Add] = {}
+
+    def joined(party: Party) -> Iterable[Add]:
+        saved = {member.name.casefold(): member for member in party}
+        for player in players:
+            if player.name.casefold() not in saved or player.size or player.attacks or player.ap:
+                joining[player.name.casefold()] = as_add(player)
+        return (saved | joining).values()
+
+    if players:
+        change_party(home, joined)
     return [member.name for member in joining.values()]

@@ -1,21 +1,21 @@
 """The imported rosters: one versioned JSON file each, in the data folder's `rosters`."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from kiosk.errors import KioskError
 from kiosk.rosters import fields
-from kiosk.rosters.creature import Creature, Roster, RosterError
+from kiosk.rosters.creature import Creature, RosterError
 from kiosk.rosters.detect import parse_roster
-from kiosk.store.files import write_atomically
-from kiosk.store.text_files import TextError, parse_json, read_text
+from kiosk.store.text_files import MEGABYTE
+from kiosk.store.versioned import VersionedFile
+from kiosk.text import say
 
-VERSION = 1
 MAX_ROSTERS = 200
 
 
@@ -27,47 +27,40 @@ class Library:
     def titles(self) -> list[str]:
         """The newest first."""
         files = sorted(self._folder.glob("*.json"), key=lambda file: -file.stat().st_mtime_ns)
-        return [file.stem for file in files]
+        return [file.stem for file in files if "." not in file.stem]  # those set aside have a dot
 
-    def parse(self, text: str) -> Roster:
-        """Reads a roster, looking up here the creatures that it only names."""
-        return parse_roster(text, self._everyone)
+    def parse(self, text: str) -> SimpleNamespace:
+        roster = parse_roster(text, self.everyone)
+        return SimpleNamespace(creatures=roster.creatures, problems=[say(one, "en") for one in roster.problems])
 
     def load(self, title: str) -> list[Creature]:
-        path = self._path(title)
-        try:
-            return self._codec.validate_python(_stored_creatures(path))
-        except ValidationError as error:
-            raise RosterError(f"{path} is damaged: import that roster again") from error
+        if (creatures := self._file(title).load()) is None:
+            raise RosterError("roster.gone", title)
+        return creatures
 
     def save(self, title: str, creatures: Sequence[Creature]) -> str:
         """Replaces any roster of that title, and gives the title as it is kept."""
-        path = self._path(title)
-        if path.exists():
-            with suppress(TextError):  # a damaged roster may be replaced, but not a newer one
-                _stored_creatures(path)
-        elif len(self.titles()) >= MAX_ROSTERS:
-            raise RosterError(f"at most {MAX_ROSTERS} rosters are kept: delete one from {self._folder}")
-        stored = self._codec.dump_python(list(creatures), mode="json", exclude_defaults=True)
-        write_atomically(path, json.dumps({"version": VERSION, "creatures": stored}, ensure_ascii=False).encode())
-        return path.stem
+        file = self._file(title)
+        if not file.path.exists() and len(self.titles()) >= MAX_ROSTERS:
+            raise RosterError("roster.library_full", MAX_ROSTERS)
+        file.save(list(creatures))
+        return file.path.stem
 
     def delete(self, title: str) -> None:
-        self._path(title).unlink(missing_ok=True)
+        self._file(title).path.unlink(missing_ok=True)
 
-    def _path(self, title: str) -> Path:
-        plain = fields.tidy(re.sub(r"[^\w ()',+-]", " ", fields.tidy(title)))[:60].strip()
-        return self._folder / f"{plain or 'roster'}.json"
-
-    def _everyone(self) -> Iterator[Creature]:
+    def everyone(self) -> Iterator[Creature]:
+        """The creatures of every sound roster, the newest roster last."""
         for title in reversed(self.titles()):
-            with suppress(KioskError):  # one damaged roster must not stop another from being read
-                yield from self.load(title)
+            with suppress(KioskError):
+                yield from self._file(title).read() or ()
 
-
-def _stored_creatures(path: Path) -> object:
-    stored = parse_json(read_text(path))
-    version = fields.dig(stored, "version")
-    if isinstance(version, int) and version > VERSION:
-        raise RosterError(f"{path} is from a newer phasetrack (format {version}): update this one")
-    return fields.dig(stored, "creatures")
+    def _file(self, title: str) -> VersionedFile[list[Creature]]:
+        plain = fields.tidy(re.sub(r"[^\w ()',+-]", " ", fields.tidy(title)))[:60].strip()
+        return VersionedFile(
+            self._folder / f"{plain or 'roster'}.json",
+            lambda stored: self._codec.validate_python(stored["creatures"]),
+            lambda creatures: {"creatures": self._codec.dump_python(creatures, mode="json", exclude_defaults=True)},
+            max_bytes=64 * MEGABYTE,
+            keeps_previous=False,
+        )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import yaml
+from markdown_it import MarkdownIt
 
 from kiosk.rosters.creature import RosterError
 from kiosk.store.text_files import MAX_DEPTH
@@ -12,7 +13,8 @@ from kiosk.store.text_files import MAX_DEPTH
 MAX_VALUES = 200_000
 # Every value loads as text, so a creature named No stays "No", and no tag is ever obeyed.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_FENCE = re.compile(r"([ \t>]*)(```+|~~~+)[ \t]*([\w-]*)[ \t]*")
+# Blocks only, with no indented code or HTML: Obsidian finds a fence inside either.
+_MARKDOWN = MarkdownIt("zero").enable(["fence", "blockquote", "list"]).disable("inline")
 
 
 class YamlError(RosterError):
@@ -23,23 +25,11 @@ class Note:
     def __init__(self, text: str) -> None:
         self.text = text
         self._values_left = MAX_VALUES
+        self._fences = [token for token in _MARKDOWN.parse(text) if token.type == "fence"]
 
     def fences(self, *languages: str) -> Iterator[str]:
         """The bodies of fenced blocks, also indented ones and those in a call-out."""
-        opening: re.Match[str] | None = None
-        body: list[str] = []
-        for line in self.text.split("\n"):
-            fence = _FENCE.fullmatch(line)
-            if opening is None:
-                opening, body = fence, []
-            elif fence and not fence[3] and fence[2].startswith(opening[2]):
-                if opening[3].lower() in languages:
-                    yield "\n".join(body)
-                opening = None
-            else:
-                body.append(line.removeprefix(opening[1]) if line.strip("> ") else "")
-        if opening and opening[3].lower() in languages:
-            yield "\n".join(body)
+        return (fence.content for fence in self._fences if fence.info.strip().lower() in languages)
 
     def frontmatter(self) -> str | None:
         parts = split_documents(self.text.lstrip(), limit=2)
@@ -52,7 +42,7 @@ class Note:
             return yaml.load(block, _LOADER)
         except yaml.YAMLError as error:
             mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", None) or "unreadable text"
-            raise YamlError(f"not valid YAML: {cause}" + (f" in its line {mark.line + 1}" if mark else "")) from error
+            raise YamlError("roster.bad_yaml", cause, mark.line + 1 if mark else 1) from error
 
     def _measure(self, block: str) -> None:
         """Counts values as they would be with every alias written out, before anything is built."""
@@ -66,9 +56,9 @@ class Note:
                 anchors[anchor] = left_before - self._values_left
             self._values_left -= anchors.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
             if len(opened) > MAX_DEPTH:
-                raise RosterError(f"nested too deeply: the limit is {MAX_DEPTH} levels")
+                raise RosterError("text.too_deep", MAX_DEPTH)
             if self._values_left < 0:
-                raise RosterError(f"too much YAML: the limit is {MAX_VALUES:,} values, with aliases written out")
+                raise RosterError("roster.much_yaml", MAX_VALUES)
 
 
 def split_documents(text: str, limit: int = 0) -> list[str]:

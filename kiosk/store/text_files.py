@@ -1,77 +1,69 @@
 """Reads text files as people really save them: any usual encoding and line ending, within stated limits."""
 
-import codecs
 import json
 import re
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
-from kiosk.errors import KioskError
+from charset_normalizer import from_bytes
+
+from kiosk.errors import Refusal
+from kiosk.text import Text
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 16 * MEGABYTE
 MAX_DEPTH = 64
-
-# UTF-32 goes first: its little-endian mark starts with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+CODE_PAGES = {"cp1252": "Windows-1252", "cp1251": "Windows-1251"}
+_ENCODINGS = ["utf_8", *CODE_PAGES, "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_HIGH_LETTERS = re.compile(rb"[\xc0-\xff]{2}")
-_ACCENT_IN_WORD = re.compile(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]")
 
 
-class TextError(KioskError):
+class TextError(Refusal):
     """The file is too big, is not text, or is not the JSON that it should be."""
 
 
-def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
-    """The file's text, with `\\n` line endings and no byte-order mark. Errors name the file."""
+class Decoded(NamedTuple):
+    text: str
+    """With `\\n` line endings and no byte-order mark."""
+    assumed: Text | None
+    """Tells the user which encoding was assumed, if the file is not Unicode."""
+
+
+def read_file(path: Path, max_bytes: int = MAX_BYTES) -> Decoded:
+    """As `to_text`, with errors that name the file."""
     try:
         with path.open("rb") as file:
-            data = file.read(max_bytes + 1)
-        return decode(data, max_bytes)
+            return to_text(file.read(max_bytes + 1), max_bytes)
     except OSError as error:
-        raise TextError(f"{path}: {error.strerror or error}") from error
+        raise TextError("text.in_file", str(path), error.strerror or str(error)) from error
     except TextError as error:
-        raise TextError(f"{path}: {error}") from error
+        raise TextError("text.in_file", str(path), error.text) from error
+
+
+def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
+    return read_file(path, max_bytes).text
 
 
 def decode(data: bytes, max_bytes: int = MAX_BYTES) -> str:
-    """As `read_text`, for bytes already in hand."""
+    return to_text(data, max_bytes).text
+
+
+def to_text(data: bytes, max_bytes: int = MAX_BYTES, encoding: str | None = None) -> Decoded:
+    """`encoding` is one of `CODE_PAGES`, for when the user knows better."""
     if len(data) > max_bytes:
-        limit = f"{max_bytes / MEGABYTE:g} MB" if max_bytes >= MEGABYTE else f"{max_bytes / 1024:g} kB"
-        raise TextError(f"the file is too large: the limit is {limit}")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise TextError("this is a workbook, document or archive, not text: save it as CSV or plain text")
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise TextError(f"not text, or cut short: byte {error.start} is not valid {encoding}") from error
-    if _CONTROL.search(text):
-        raise TextError("not a text file")
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:4096]
-    if head.count(0) > len(head) / 50:  # UTF-16 with no mark: spaces, digits and Latin letters have a zero byte
-        return "utf-16-le" if head[1::2].count(0) >= head[0::2].count(0) else "utf-16-be"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        # Russian words are runs of high bytes; a Western accent stands alone among Latin letters.
-        western = len(_ACCENT_IN_WORD.findall(data)) > len(_HIGH_LETTERS.findall(data))
-        return "windows-1252" if western else "windows-1251"
-    return "utf-8"
+        key, unit = ("text.over_mb", MEGABYTE) if max_bytes >= MEGABYTE else ("text.over_kb", 1024)
+        raise TextError(key, f"{max_bytes / unit:g}")
+    allowed = [encoding] if encoding else _ENCODINGS
+    matches = from_bytes(data, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
+    # The library ranks by how much like prose a reading is, so it can put a code page above valid UTF-8.
+    in_order = sorted(matches, key=lambda one: allowed.index(one.encoding))
+    utf8 = [one for one in in_order if one.encoding == "utf_8" and not _CONTROL.search(str(one))]
+    match = min(utf8 or in_order, default=None)
+    if match is None or _CONTROL.search(str(match)) or data.startswith(b"PK\x03\x04"):
+        raise TextError("text.not_text")
+    text = str(match).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    page = None if encoding else CODE_PAGES.get(match.encoding)
+    return Decoded(text, Text("text.assumed", (page,)) if page else None)
 
 
 def parse_json(text: str, max_depth: int = MAX_DEPTH) -> Any:
@@ -79,12 +71,14 @@ def parse_json(text: str, max_depth: int = MAX_DEPTH) -> Any:
     try:
         value = json.loads(text, parse_constant=_refuse_constant)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}" if "\n" in text.strip() else f"column {error.colno}"
-        raise TextError(f"not valid JSON: {error.msg.removesuffix(' at').lower()} at {place}") from error
+        cause = error.msg.removesuffix(" at").lower()
+        if "\n" in text.strip():
+            raise TextError("text.json_line", cause, error.lineno, error.colno) from error
+        raise TextError("text.json_column", cause, error.colno) from error
     except RecursionError as error:
-        raise _too_deep(max_depth) from error
+        raise TextError("text.too_deep", max_depth) from error
     except ValueError as error:
-        raise TextError("not valid JSON: a number has thousands of digits") from error
+        raise TextError("text.json_digits") from error
     if text.count("[") + text.count("{") > max_depth:
         _check_depth(value, max_depth)
     return value
@@ -100,12 +94,8 @@ def _check_depth(value: Any, max_depth: int) -> None:
             if isinstance(child, dict | list)
         ]
     if level:
-        raise _too_deep(max_depth)
-
-
-def _too_deep(max_depth: int) -> TextError:
-    return TextError(f"nested too deeply: the limit is {max_depth} levels")
+        raise TextError("text.too_deep", max_depth)
 
 
 def _refuse_constant(name: str) -> NoReturn:
-    raise TextError(f"not valid JSON: {name} is not a number")
+    raise TextError("text.json_constant", name)

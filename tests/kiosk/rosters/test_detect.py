@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kiosk.rosters.creature import RosterError
+from kiosk.errors import Refusal
 from kiosk.rosters.detect import parse_roster
 from kiosk.store.text_files import read_text
+from kiosk.text import say
 
 BITE = "Melee Weapon Attack: +3 to hit, reach 5 ft., one target. Hit: 5 (1d8 + 1) piercing damage."
 SHAPES = {
@@ -44,7 +45,9 @@ def test_an_encounter_takes_what_it_lacks_from_known_creatures():
     eel, stranger = roster.creatures
     assert (brief(eel), eel.count, eel.hidden) == (("Eel", "large", 2, {"Bite": "1d8+1"}), 2, True)
     assert (stranger.name, stranger.size) == ("No", None)
-    assert roster.problems == ["No: no size or attacks: first import a bestiary that has No"]
+    assert [say(one, "en") for one in roster.problems] == [
+        "No: no size or attacks: first import a bestiary that has No"
+    ]
 
 
 def test_creatures_that_extend_each_other_do_not_hang():
@@ -55,7 +58,7 @@ def test_creatures_that_extend_each_other_do_not_hang():
 def test_a_broken_block_is_reported_by_name_and_the_rest_load():
     roster = parse_roster(f"```statblock\nname: Toad\nsize: [\n```\n{NOTES[1]}")
     assert [creature.name for creature in roster.creatures] == ["Eel"]
-    assert roster.problems[0].startswith("Toad: left out: not valid YAML")
+    assert say(roster.problems[0], "en").startswith("Toad: left out: not valid YAML")
 
 
 BOMB = "name: Bomb\nsize: Tiny\na0: &a0 [x, x]\n" + "".join(
@@ -76,7 +79,7 @@ REFUSED = {
 
 @pytest.mark.parametrize("cause", REFUSED)
 def test_a_file_that_is_no_roster_is_refused_with_its_cause(cause):
-    with pytest.raises(RosterError, match=cause):
+    with pytest.raises(Refusal, match=cause):
         parse_roster(REFUSED[cause])
 
 
@@ -101,7 +104,7 @@ def spoilt(value, data):
 def test_a_wrong_type_anywhere_is_never_a_crash(shape, data):
     try:
         assert parse_roster(json.dumps(spoilt(SHAPES[shape], data))).creatures
-    except RosterError as error:
+    except Refusal as error:
         assert "\n" not in str(error)
 
 

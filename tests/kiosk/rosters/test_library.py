@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from kiosk.rosters.creature import Creature, RosterError
+from kiosk.rosters.creature import Creature
+from kiosk.rosters.detect import parse_roster
 from kiosk.rosters.library import Library
+from kiosk.store.versioned import NewerFile
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -13,14 +15,14 @@ def test_a_roster_stored_by_version_1_still_opens(home):
     (home / "rosters").mkdir(parents=True)
     shutil.copy(SAMPLES / "version-1.json", home / "rosters/old.json")
     library = Library(home)
-    assert library.load("old") == library.parse((SAMPLES / "werewolf.csv").read_text("utf-8")).creatures
+    assert library.load("old") == parse_roster((SAMPLES / "werewolf.csv").read_text("utf-8")).creatures
 
 
 def test_a_newer_roster_is_neither_read_nor_replaced(home):
     (home / "rosters").mkdir(parents=True)
     (home / "rosters/new.json").write_text('{"version": 2}')
     for attempt in (lambda: Library(home).load("new"), lambda: Library(home).save("new", [Creature("Rat")])):
-        with pytest.raises(RosterError, match="newer phasetrack"):
+        with pytest.raises(NewerFile, match="newer phasetrack"):
             attempt()
     assert (home / "rosters/new.json").read_text() == '{"version": 2}'
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from kiosk.rosters.creature import RosterError
 from kiosk.rosters.detect import parse_roster
+from kiosk.text import say
 
 SAMPLES = Path(__file__).parent / "samples"
 CLEAN = "Name,Size,Count,Attacks\nBrute,Large,2,Club 2d8+4\n"
@@ -89,7 +90,7 @@ def test_the_attack_of_a_creature_left_out_goes_to_nobody_else():
 def test_a_bad_row_is_reported_by_name_and_the_rest_load(row, cause):
     roster = parse_roster(f"{CLEAN}{row}\nImp,Tiny,1,\n")
     assert [creature.name for creature in roster.creatures] == ["Brute", "Imp"]
-    (problem,) = roster.problems
+    (problem,) = (say(one, "en") for one in roster.problems)
     assert problem.startswith("Odd: left out") and cause in problem
 
 

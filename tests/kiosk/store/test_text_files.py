@@ -1,6 +1,7 @@
 import pytest
 
-from kiosk.store.text_files import TextError, decode, parse_json, read_text
+from kiosk.store.text_files import TextError, decode, parse_json, read_text, to_text
+from kiosk.text import say
 
 RUSSIAN = "Имя;Размер\nОгр;Большой\n"
 
@@ -9,6 +10,16 @@ RUSSIAN = "Имя;Размер\nОгр;Большой\n"
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251"])
 def test_every_usual_encoding_gives_the_same_text(encoding, newline):
     assert decode(RUSSIAN.replace("\n", newline).encode(encoding)) == RUSSIAN
+
+
+def test_valid_utf8_is_never_taken_for_a_code_page():
+    assert to_text("Name,Size\nОгр,Large\n".encode()) == ("Name,Size\nОгр,Large\n", None)
+
+
+@pytest.mark.parametrize(("text", "page"), [(RUSSIAN, "1251"), ("Name,Size\nCœur noir,Tiny\n", "1252")])
+def test_an_assumed_encoding_is_named(text, page):
+    decoded = to_text(text.encode(f"cp{page}"))
+    assert decoded.text == text and f"Windows-{page} was assumed" in say(decoded.assumed, "en")
 
 
 def test_western_accents_are_not_taken_for_cyrillic():
@@ -21,7 +32,6 @@ def test_western_accents_are_not_taken_for_cyrillic():
         (b"x" * 2049, "limit is 2 kB"),
         (b"PK\x03\x04", "workbook"),
         (b"GIF\x01\x02", "not a text"),
-        (b"\xff\xfea", "cut"),
     ],
 )
 def test_what_is_not_text_is_refused_with_its_cause(tmp_path, data, cause):

@@ -6,14 +6,15 @@ from typing import Any
 from kiosk.rosters import attacks, fields
 from kiosk.rosters.creature import Creature, Roster, add_up
 from kiosk.rosters.fields import dig, listed
+from kiosk.rosters.source import Source
 from kiosk.store.text_files import TextError, parse_json
 
-_SHELVES = {"Creatures", "PersistentCharacters", "PlayerCharacters", "SavedEncounters", "AutoSavedEncounters"}
+_SECTIONS = {"Creatures", "PersistentCharacters", "PlayerCharacters", "SavedEncounters", "AutoSavedEncounters"}
 
 
-def read(document: object) -> Roster | None:
+def read(source: Source) -> Roster | None:
     roster = Roster()
-    entries = _entries(document, roster)
+    entries = _entries(source.json, roster)
     if not any(dig(entry, key) is not None for entry in entries for key in ("Abilities", "StatBlock", "Combatants")):
         return None
     fights: list[list[object]] = []
@@ -31,18 +32,18 @@ def read(document: object) -> Roster | None:
 
 
 def _entries(document: object, roster: Roster) -> list[Any]:
-    """A backup's keys are `Shelf.id`, and some of its values are JSON inside strings."""
+    """A backup's keys are `Section.id`, and some of its values are JSON inside strings."""
     if not isinstance(document, dict):
         return listed(document)
-    shelved = []
+    saved = []
     for key in sorted(document, key=lambda key: "AutoSaved" in str(key)):  # last: it often repeats a saved fight
-        shelf, _, item = str(key).removeprefix("ImprovedInitiative.").partition(".")
-        if shelf in _SHELVES and item:
+        section, _, item = str(key).removeprefix("ImprovedInitiative.").partition(".")
+        if section in _SECTIONS and item:
             try:
-                shelved.append(parse_json(document[key]) if isinstance(document[key], str) else document[key])
+                saved.append(parse_json(document[key]) if isinstance(document[key], str) else document[key])
             except TextError as error:
-                roster.report(item, f"left out: {error}")
-    return shelved or [document]
+                roster.leave_out(item, error.text)
+    return saved or [document]
 
 
 def _creature(entry: object, encounter: str) -> Creature:
@@ -53,7 +54,7 @@ def _creature(entry: object, encounter: str) -> Creature:
         fields.size_in(dig(block, "Type")),
         attacks=attacks.from_prose(dig(block, "Actions"), "Content"),
         player=bool(dig(block, "Player")),
-        hidden=fields.flag(dig(entry, "Hidden"), "Hidden"),
+        hidden=fields.flag(dig(entry, "Hidden"), "hidden"),
         initiative=(dexterity or 0) + (fields.modifier(dig(block, "InitiativeModifier")) or 0),
         encounter=encounter,
     )

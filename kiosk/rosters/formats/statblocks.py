@@ -16,7 +16,7 @@ def read(note: Note, roster: Roster) -> None:
         try:
             loaded = note.load(block)
         except YamlError as error:
-            roster.report(title_of(block), f"left out: {error}")
+            roster.leave_out(title_of(block), error.text)
             continue
         for entry in loaded if isinstance(loaded, list) else [loaded]:
             roster.take(dig(entry, "name"), partial(_creature, entry))

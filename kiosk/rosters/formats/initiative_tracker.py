@@ -19,7 +19,7 @@ def read(note: Note, roster: Roster) -> None:
             try:
                 _encounter(note.load(block), roster)
             except YamlError as error:
-                roster.report(title_of(block), f"left out: {error}")
+                roster.leave_out(title_of(block), error.text)
     for inline in re.findall(r"`encounter:([^`\n]+)`", note.text):
         for line in inline.split(","):
             roster.take(line, partial(_creature, line, ""))
@@ -59,7 +59,7 @@ def _creature(line: object, encounter: str) -> Creature:
     else:
         parts = line if isinstance(line, list) else fields.tidy(line).split(",")
         if not parts:
-            raise RosterError("it has no name")
+            raise RosterError("roster.no_name")
         base, alias = (dig(parts[0], 0), dig(parts[0], 1)) if isinstance(parts[0], list) else (parts[0], None)
         numbers = [part for part in parts[1:] if fields.folded(part) not in _FLAGS]  # hit points, armour, modifier, XP
         if not isinstance(line, list) and numbers and re.match(r"\s*[^\W\d]{2}", numbers[0]):

@@ -5,10 +5,11 @@ from functools import partial
 from kiosk.rosters import attacks, fields
 from kiosk.rosters.creature import Creature, Roster
 from kiosk.rosters.fields import dig
+from kiosk.rosters.source import Source
 
 
-def read(document: object) -> Roster | None:
-    entries = dig(document, "results") or dig(document, "creatures") or document
+def read(source: Source) -> Roster | None:
+    entries = dig(source.json, "results") or dig(source.json, "creatures") or source.json
     entries = entries if isinstance(entries, list) else [entries]
     if not any(dig(entry, "name") and dig(entry, "size") for entry in entries):
         return None

@@ -12,7 +12,9 @@ from itertools import islice
 
 from kiosk.rosters import attacks, fields
 from kiosk.rosters.creature import MAX_CREATURES, Creature, Roster, RosterError
+from kiosk.rosters.source import Source
 from kiosk.rules.commands import Attack, Cost, Pool
+from kiosk.text import Text
 
 _COLUMNS = {
     "name": "names?|(?:creature|monster|character|combatant)(?: ?name)?|имя|название|существо|монстр|персонаж",
@@ -41,7 +43,8 @@ Row = list[tuple[str, str]]
 """Pairs of column and cell, left to right. Attack and damage columns may come several times."""
 
 
-def read(text: str) -> Roster | None:
+def read(source: Source) -> Roster | None:
+    text = source.lines
     headers = [found for separator in _SEPARATORS if (found := _header(text, separator))]
     if not headers:
         return None
@@ -49,7 +52,7 @@ def read(text: str) -> Roster | None:
     roster, above_was_read = Roster(), False
     rows = list(islice(_rows(text, separator), place + 1, place + 2 + MAX_CREATURES))
     if len(rows) > MAX_CREATURES:
-        raise RosterError(f"too many rows: the limit is {MAX_CREATURES:,}")
+        raise RosterError("roster.too_many", MAX_CREATURES)
     for line, cells in rows:
         row = [(column, cell) for column, cell in zip(columns, cells, strict=False) if column]
         name = _cell(row, "name")
@@ -59,11 +62,11 @@ def read(text: str) -> Roster | None:
             continue  # the header again, at the top of another page
         problems = len(roster.problems)
         if any(cell.strip() for cell in cells[len(columns) :]):
-            roster.report(name, f"left out: line {line} has more cells than the header; quote any with {separator!r}")
+            roster.leave_out(name, Text("roster.extra_cells", (line, repr(separator))))
         elif not name and above_was_read and all(key in ("attack", "damage") for key, cell in row if cell.strip()):
-            roster.take(f"line {line}", partial(_with_more_attacks, roster, row))
+            roster.take(Text("roster.line", (line,)), partial(_with_more_attacks, roster, row))
         else:
-            roster.take(name or f"line {line}", partial(_creature, row))
+            roster.take(name or Text("roster.line", (line,)), partial(_creature, row))
         above_was_read = len(roster.problems) == problems
     return roster
 
@@ -81,7 +84,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
             if "".join(cells).strip():
                 yield line, cells
             line = reader.line_num + 1
-    raise RosterError(f"line {line}: a quotation mark is not closed, or a cell is too long")
+    raise RosterError("roster.open_quote", line)
 
 
 def _header(text: str, separator: str) -> tuple[str, int, list[str]] | None:
@@ -117,8 +120,8 @@ def _creature(row: Row) -> Creature:
         hidden=fields.flag(cell("hidden"), "hidden"),
         initiative=fields.dexterity_modifier(cell("dexterity")) if initiative is None else initiative,
         steps=fields.number(cell("steps"), "steps", -3, 3) or 0,
-        ap=fields.number(cell("ap"), "action points", 1, 999),
-        mental=fields.number(cell("mental"), "mental points", 0, 999) or None,
+        ap=fields.number(cell("ap"), "ap", 1, 999),
+        mental=fields.number(cell("mental"), "mental", 0, 999) or None,
         costs=(*_costs(cell("costs"), None), *_costs(cell("mental costs"), "mental")),
         encounter=fields.tidy(cell("encounter"))[: fields.MAX_NAME],
     )
@@ -149,7 +152,7 @@ def _attacks(row: Row) -> Iterator[Attack]:
 def _costs(cell: str, pool: Pool | None) -> Iterator[Cost]:
     for part in [] if fields.is_blank(cell) else attacks.split(cell)[: attacks.MAX_ATTACKS]:
         label = part.rstrip(")").rstrip(string.digits)
-        cost = fields.number(part[len(label) :].rstrip(")"), "a cost", 0, 9999)
+        cost = fields.number(part[len(label) :].rstrip(")"), "cost", 0, 9999)
         if cost is None:
-            raise RosterError(f"{part[:40]!r} should be an action and its cost, such as 'shot 4'")
+            raise RosterError("roster.bad_cost", part[:40])
         yield Cost(label=fields.name(label.rstrip(attacks.PUNCTUATION)), cost=cost, pool=pool)

@@ -6,11 +6,13 @@ from functools import partial
 from kiosk.rosters import attacks, fields
 from kiosk.rosters.creature import Creature, Roster
 from kiosk.rosters.fields import dig, listed
+from kiosk.rosters.source import Source
 from kiosk.rules.commands import Attack
+from kiosk.text import Text
 
 
-def read(document: object) -> Roster | None:
-    actors = document if isinstance(document, list) else [document]
+def read(source: Source) -> Roster | None:
+    actors = source.json if isinstance(source.json, list) else [source.json]
     if not any(dig(actor, "system", "abilities") for actor in actors):
         return None
     roster = Roster()
@@ -23,7 +25,7 @@ def _creature(actor: object, roster: Roster) -> Creature:
     system = dig(actor, "system")
     bonus = _initiative_bonus(actor)
     if bonus is None:
-        roster.report(dig(actor, "name"), "its initiative bonus is a formula that was not understood, and counts as 0")
+        roster.report(dig(actor, "name"), Text("roster.initiative_formula"))
     return Creature(
         fields.name(dig(actor, "name")),
         fields.size(dig(system, "traits", "size")),
