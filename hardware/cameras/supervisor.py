@@ -32,8 +32,11 @@ class _Connection:
     next_check: float = 0.0
 
 
-class _DroppedError(Exception):
-    pass
+def _explained(error: Exception) -> HardwareError:
+    if isinstance(error, HardwareError):
+        return error
+    log.debug("camera driver crashed", exc_info=error)
+    return HardwareError(f"its driver failed: {error!r}")
 
 
 class SupervisedCamera(Camera):
@@ -86,10 +89,11 @@ class SupervisedCamera(Camera):
         return health
 
     def lock(self, wanted: Controls) -> Controls | None:
-        if self._health.failing or self._closed.is_set():
-            raise self._failure()
         request: tuple[Controls, Future[Controls | None]] = (wanted, Future())
-        self._lock_requests.append(request)
+        with self._changed:
+            if self._health.failing or self._closed.is_set():
+                raise self._failure()
+            self._lock_requests.append(request)
         try:
             return request[1].result(LOCK_TIMEOUT)
         except TimeoutError:
@@ -155,15 +159,10 @@ class SupervisedCamera(Camera):
                 connection.last_good = time.monotonic()
                 try:
                     self._pump(driver, connection)
-                except HardwareError as error:  # reported before closing, which may itself hang
-                    self._fail(error, connection)
-        except _DroppedError:
-            pass
-        except HardwareError as error:
-            self._fail(error, connection)
+                except Exception as error:  # reported before closing, which may itself hang
+                    self._fail(_explained(error), connection)
         except Exception as error:  # a driver's bug must not end the evening
-            log.debug("camera driver crashed", exc_info=True)
-            self._fail(HardwareError(f"its driver failed: {error!r}"), connection)
+            self._fail(_explained(error), connection)
 
     def _pump(self, driver: Driver, connection: _Connection) -> None:
         def publish(picture: Picture | None) -> None:
@@ -178,14 +177,15 @@ class SupervisedCamera(Camera):
                 if answer.set_running_or_notify_cancel():
                     try:
                         self._controls = driver.lock(wanted, publish)
-                    except HardwareError as error:
-                        answer.set_exception(HardwareError(f"camera {driver.name}: {error}", error.status))
-                        raise
+                    except Exception as error:
+                        cause = _explained(error)
+                        answer.set_exception(HardwareError(f"camera {driver.name}: {cause}", cause.status))
+                        raise cause from error
                     answer.set_result(self._controls)
 
     def _accept(self, picture: Picture | None, driver: Driver, connection: _Connection) -> None:
         if connection.dropped or self._closed.is_set():
-            raise _DroppedError
+            raise HardwareError("it was closed, or has stopped sending pictures", Status.STALLED)
         now = time.monotonic()
         connection.deadline = now + self._patience.stall + READ_TIMEOUT
         # Decoding one picture a second shows a stream of rubbish even while nobody is looking.
@@ -215,11 +215,15 @@ class SupervisedCamera(Camera):
             raise HardwareError("it is frozen on one picture, or its lens is covered", Status.FROZEN)
 
     def _fail(self, error: HardwareError, connection: _Connection | None = None) -> None:
-        if connection and connection.dropped:
+        if connection and (connection.dropped or self._closed.is_set()):
             return
         with self._changed:
             self._newest = self._newest_full = None
             self._report(Health(error.status, self._health.name, str(error)))
+            waiting, self._lock_requests = self._lock_requests, []
+        for _, answer in waiting:
+            if answer.set_running_or_notify_cancel():
+                answer.set_exception(self._failure())
 
     def _report(self, health: Health) -> None:
         before, self._health = self._health, health

@@ -75,7 +75,7 @@ class UsbDriver(Driver):
         if not ON_LINUX or not capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, _AUTOMATIC):
             return None
         capture.set(cv2.CAP_PROP_AUTO_WB, 1)
-        focuses = capture.set(cv2.CAP_PROP_AUTOFOCUS, wanted.focus is None)
+        focuses = capture.set(cv2.CAP_PROP_AUTOFOCUS, int(wanted.focus is None))
         settling = wanted.exposure_us is None or (focuses and wanted.focus is None)
         liked = self._brightness(_SETTLE_FRAMES if settling else _CHANGE_FRAMES, publish)
         capture.set(cv2.CAP_PROP_AUTO_WB, 0)

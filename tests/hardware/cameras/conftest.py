@@ -22,6 +22,8 @@ from hardware.standins.pi import Pi
 from hardware.standins.stream import Stream
 from tests.hardware.fakes import FakeCamera
 
+REAL_CAPTURE = cv2.VideoCapture
+
 
 def _scene(level=128, size=(800, 448)):
     """Blue on the left, red on the right, and a grey band along the bottom."""
@@ -92,16 +94,19 @@ class WebcamDevice:
 
 
 class WebcamHandle:
+    """Each call goes first to a real, unopened capture, which refuses the arguments that OpenCV refuses."""
+
     RIGHT_EXPOSURE = 340
 
     def __init__(self, device):
-        self._device, self._plug = device, device and device.plugs
+        self._device, self._plug, self._real = device, device and device.plugs, REAL_CAPTURE()
         self._own = {cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"YUYV"), cv2.CAP_PROP_CONVERT_RGB: 1}
 
     def isOpened(self):
         return self._device is not None
 
     def set(self, name, value):
+        self._real.set(name, value)
         if name == cv2.CAP_PROP_FOURCC and not self._device.compressed:
             return False
         if name == cv2.CAP_PROP_EXPOSURE and self._device.controls[cv2.CAP_PROP_AUTO_EXPOSURE] != 1:
@@ -110,6 +115,7 @@ class WebcamHandle:
         return True
 
     def get(self, name):
+        self._real.get(name)
         height, width = self._device.image.shape[:2]
         size = {cv2.CAP_PROP_FRAME_WIDTH: width, cv2.CAP_PROP_FRAME_HEIGHT: height}
         return float((self._device.controls | self._own | size)[name])

@@ -3,7 +3,7 @@ import pytest
 
 from hardware.camera import Controls
 from hardware.cameras.choose import BestCamera
-from hardware.cameras.usb import Webcam
+from hardware.cameras.usb import UsbDriver, Webcam
 from hardware.errors import HardwareError
 from hardware.standins.faults import Fault
 
@@ -51,3 +51,14 @@ def test_auto_prefers_the_pi_camera(webcams, scene):
     webcams.add("Table", scene())
     pi_driver = type("Driver", (), {"name": "Pi camera"})()
     assert BestCamera(lambda: pi_driver, 4096)() is pi_driver
+
+
+@pytest.mark.parametrize("at_opening", [False, True])
+def test_a_driver_that_crashes_while_locking_is_reported_with_its_cause(rig, monkeypatch, at_opening):
+    def crash(*_):
+        raise TypeError("Argument 'value' must be double, not bool")
+
+    monkeypatch.setattr(UsbDriver, "lock", crash)
+    camera = rig("usb", controls=Controls() if at_opening else None).camera
+    with pytest.raises(HardwareError, match=r"its driver failed: TypeError.*must be double"):
+        camera.lock(Controls())
