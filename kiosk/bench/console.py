@@ -15,13 +15,15 @@ from urllib.parse import urlsplit
 
 from calibration.model import Calibration
 from calibration.spaces import Array
+from hardware.cameras.choose import NoCamera
 from kiosk.bench import Figure
 from kiosk.console.server import Console
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
 from kiosk.model.intents import Do
 from kiosk.model.view import View
-from kiosk.runtime.headless import headless
+from kiosk.runtime.kiosk import Rig
+from kiosk.runtime.wiring import in_background, open_kiosk
 
 SCREEN = (1920, 1080)
 COMBATANTS, VIEWERS, TAPS, TARGET_MS = 12, 8, 100, 100.0
@@ -49,7 +51,8 @@ class _TimedDisplay(Display):
 def measure() -> Iterator[Figure]:
     with ExitStack() as stack:
         home, display = Path(stack.enter_context(tempfile.TemporaryDirectory())), _TimedDisplay()
-        session = stack.enter_context(headless("recovery-full", display=display, home=home))
+        kiosk = stack.enter_context(open_kiosk(Rig(NoCamera(), display=display), home, "recovery-full"))
+        session = stack.enter_context(in_background(kiosk))
         console = stack.enter_context(Console(session, home, "127.0.0.1", 0))
         session.inbox.submit(_opening()).result(30)
         gm, players = urlsplit(console.pairing_url), urlsplit(console.players_url)
@@ -61,7 +64,7 @@ def measure() -> Iterator[Figure]:
         for tap in range(TAPS):
             time.sleep(_BETWEEN_TAPS_S)
             awaited, started = session.inbox.view.revision + 1, time.perf_counter()
-            button = "/page/next" if tap // (COMBATANTS - 1) % 2 == 0 else "/api/undo"
+            button = "/page/intent/Advance" if tap // (COMBATANTS - 1) % 2 == 0 else "/api/undo"
             phone.request("POST", f"{button}?{gm.query}", json.dumps({"request": str(tap)}))
             phone.getresponse().read()
             times.append(1000 * (display.time_of(awaited) - started))

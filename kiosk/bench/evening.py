@@ -34,12 +34,8 @@ from kiosk.display.window import Window
 from kiosk.errors import KioskError
 from kiosk.model import intents
 from kiosk.model.view import Mark, View
-from kiosk.runtime.kiosk import Kiosk, Rig, lights_of
-from kiosk.runtime.wiring import LazyReader, open_fight
-from kiosk.session.session import Session, Surroundings
-from kiosk.store.fights import Store
-from kiosk.store.zones import Zones
-from vision.lessons import Lessons
+from kiosk.runtime.kiosk import Rig, lights_of
+from kiosk.runtime.wiring import open_kiosk
 from vision.reading import Kind
 from vision.render.maps import battle_map
 from vision.render.pieces import die_sprite
@@ -75,9 +71,6 @@ class Evening:
         self.set_camera("stream", Fault.UNPLUGGED)
 
         self.home = folder / "home"
-        self.store = stack.enter_context(Store(self.home))
-        open_fight(self.store, "recovery")
-        session = Session(self.store, self.home, Lessons(self.home / "lessons"), Zones(self.home))
         corners = [CameraPoint(x * SIZE[0], y * SIZE[1]) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1))]
         rig = Rig(
             stack.enter_context(
@@ -88,8 +81,9 @@ class Evening:
             Calibration.from_corners(corners, SIZE, SIZE).with_figures(PX_PER_MM, 850),
             projected=self._relight,
         )
-        self.kiosk = stack.enter_context(closing(Kiosk(session, rig, LazyReader(session.lessons), Surroundings())))
-        self._console = stack.enter_context(Console(session, self.home, port=0))
+        self.kiosk = stack.enter_context(open_kiosk(rig, self.home, "recovery"))
+        self.store = self.kiosk.session.store
+        self._console = stack.enter_context(Console(self.kiosk.session, self.home, port=0))
         self.kiosk.start_watching()
 
     @property

@@ -7,11 +7,8 @@ from hardware.camera import Camera, Frame
 from hardware.health import Health
 from kiosk.bench import Figure
 from kiosk.runtime.kiosk import TICK_S, Kiosk
-from kiosk.runtime.wiring import open_fight
-from kiosk.session.session import Surroundings
 from kiosk.sim.people import BESIDE
 from kiosk.sim.simulation import Simulation
-from kiosk.store.fights import Store
 
 DICE = 8
 STILL_S = 8.0
@@ -49,31 +46,29 @@ def _run(kiosk: Kiosk, seconds: float, until: Callable[[], bool] = lambda: False
 
 
 def measure() -> Iterator[Figure]:
-    with Store(None) as store:
-        open_fight(store, "recovery")
-        with Simulation(store, Surroundings(), 1, fighters=DICE, mess=0.0, through=_Metered) as table:
-            kiosk, world, camera = table.kiosk, table.world, table.kiosk.rig.camera
-            assert isinstance(camera, _Metered)
-            kiosk.start_watching()
-            _run(kiosk, 2.0)
-            waits = []
-            for fighter in table.players.fighters:
-                die = table.players.new_counter(fighter)
-                with world.lock:
-                    world.put(die, world.free_place(table.chance, fighter.mini.at, *BESIDE))
+    with Simulation("recovery", None, 1, fighters=DICE, mess=0.0, through=_Metered) as table:
+        kiosk, world, camera = table.kiosk, table.world, table.kiosk.rig.camera
+        assert isinstance(camera, _Metered)
+        kiosk.start_watching()
+        _run(kiosk, 2.0)
+        waits = []
+        for fighter in table.players.fighters:
+            die = table.players.new_counter(fighter)
+            with world.lock:
+                world.put(die, world.free_place(table.chance, fighter.mini.at, *BESIDE))
 
-                def ringed(die: object = die) -> bool:
-                    marks = [mark for mark in table.session.inbox.view.marks if mark.role == "proposed" and mark.box]
-                    return any(mark.box and table.players.piece_under(mark.box.centre) is die for mark in marks)
+            def ringed(die: object = die) -> bool:
+                marks = [mark for mark in table.session.inbox.view.marks if mark.role == "proposed" and mark.box]
+                return any(mark.box and table.players.piece_under(mark.box.centre) is die for mark in marks)
 
-                waits.append(_run(kiosk, GIVE_UP_S, ringed))
-                _run(kiosk, 0.3)
-            yield Figure(f"from a die at rest to its ring, slowest of {DICE}", max(waits), "s", 1.0)
+            waits.append(_run(kiosk, GIVE_UP_S, ringed))
+            _run(kiosk, 0.3)
+        yield Figure(f"from a die at rest to its ring, slowest of {DICE}", max(waits), "s", 1.0)
 
-            _run(kiosk, 1.0)
-            before = time.process_time() - camera.seconds
-            elapsed = _run(kiosk, STILL_S)
-            used = time.process_time() - camera.seconds - before
-            yield Figure(
-                "the whole kiosk watching a still table, without the camera", 100 * used / elapsed, "% of a core", 10
-            )
+        _run(kiosk, 1.0)
+        before = time.process_time() - camera.seconds
+        elapsed = _run(kiosk, STILL_S)
+        used = time.process_time() - camera.seconds - before
+        yield Figure(
+            "the whole kiosk watching a still table, without the camera", 100 * used / elapsed, "% of a core", 10
+        )

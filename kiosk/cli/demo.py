@@ -8,17 +8,16 @@ from pathlib import Path
 
 import cv2
 
+from kiosk.cli.playing import add_play_arguments, quitting_on_sigterm, serve_console, with_flags
 from kiosk.display.window import has_screen
 from kiosk.errors import KioskError
 from kiosk.runtime.devices import strip_for
-from kiosk.runtime.wiring import add_play_arguments, open_fight, quitting_on_sigterm, serve_console
-from kiosk.session.session import Surroundings
 from kiosk.sim.gm import Score
-from kiosk.sim.simulation import Autoplay
-from kiosk.sim.window import play_in_window
+from kiosk.sim.simulation import Autoplay, Simulation
+from kiosk.sim.window import CALM, play
 from kiosk.store.fights import Store
 from kiosk.store.files import write_atomically
-from kiosk.store.home import data_home
+from kiosk.store.home import scratch_copy
 from kiosk.store.settings import Settings, load_settings
 
 MOST_ROUNDS = 10_000
@@ -39,27 +38,34 @@ def run(args: argparse.Namespace) -> int:
         args.screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg") or args.screenshot.is_dir()
     ):
         raise KioskError(f"{args.screenshot}: a screenshot's name must end in .png or .jpg")
-    settings = load_settings()
-    with quitting_on_sigterm():
+    settings = load_settings().changed("play", "rules", "recovery")
+    with quitting_on_sigterm(), scratch_copy() as home:
         if args.autoplay or args.screenshot:
-            _autoplay(args, settings, args.autoplay or 1)
+            _autoplay(home, args, settings, args.autoplay or 1)
         elif args.console or has_screen():
-            with Store(None) as store:
-                open_fight(store, args.rules)
-                play_in_window(store, settings, args, args.seed)
+            play_in_window(home, None, with_flags(settings, args), args, args.seed)
         else:
             print(f"There is no screen, so the demo plays {UNWATCHED_ROUNDS} rounds by itself.", file=sys.stderr)
-            _autoplay(args, settings, UNWATCHED_ROUNDS)
+            _autoplay(home, args, settings, UNWATCHED_ROUNDS)
     return 0
 
 
-def _autoplay(args: argparse.Namespace, settings: Settings, rounds: int) -> None:
-    surroundings = Surroundings(lift=args.lift or "off", language=settings.display.language)
+def play_in_window(home: Path, store: Store | None, settings: Settings, args: argparse.Namespace, seed: int) -> int:
+    with ExitStack() as stack:
+        strip = stack.enter_context(strip_for(None, settings))
+        table = Simulation(args.rules, settings, seed, home=home, store=store, fighters=8, mess=CALM, strip=strip)
+        serve_console(stack, stack.enter_context(table).kiosk, args)
+        play(table)
+    return 0
+
+
+def _autoplay(home: Path, args: argparse.Namespace, settings: Settings, rounds: int) -> None:
+    settings = settings.changed("play", "lift", args.lift or "off")
     with ExitStack() as stack:
         strip = stack.enter_context(strip_for(args.led or "none", settings))
-        game = stack.enter_context(Autoplay(args.rules or "recovery", surroundings, args.seed, strip=strip))
+        game = stack.enter_context(Autoplay(args.rules or "recovery", settings, args.seed, home=home, strip=strip))
         if args.console:
-            serve_console(stack, game.kiosk, data_home(), settings, args)
+            serve_console(stack, game.kiosk, args)
 
         def take_screenshot() -> None:
             picture = cv2.imencode(args.screenshot.suffix.lower(), game.camera.capture().image)[1]

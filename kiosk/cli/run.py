@@ -1,32 +1,23 @@
 """`phasetrack run`: the kiosk at a real table."""
 
 import argparse
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
+from kiosk.cli.playing import add_play_arguments, quitting_on_sigterm, serve_console, with_flags
 from kiosk.display.align import align, controls_of
 from kiosk.display.look import Look
 from kiosk.display.screen import Display
 from kiosk.display.window import DEFAULT_SIZE, Window, has_screen
 from kiosk.runtime.devices import camera_for, strip_for
-from kiosk.runtime.kiosk import Kiosk, Rig
+from kiosk.runtime.kiosk import Rig
 from kiosk.runtime.logs import start_logging
 from kiosk.runtime.watchdog import Watchdog
-from kiosk.runtime.wiring import (
-    LazyReader,
-    add_play_arguments,
-    main_loop,
-    open_fight,
-    quitting_on_sigterm,
-    serve_console,
-)
-from kiosk.session.session import Session, Surroundings
+from kiosk.runtime.wiring import main_loop, open_kiosk
 from kiosk.setup.guide import first_start, is_due
 from kiosk.store.calibration import calibration_file
 from kiosk.store.fights import Store
 from kiosk.store.home import data_home
-from kiosk.store.settings import Settings, create_settings, load_settings, save_setting
-from kiosk.store.zones import Zones
-from vision.lessons import Lessons
+from kiosk.store.settings import Settings, create_settings, settings_to_start_with
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,40 +32,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    settings, home = load_settings(), data_home()
-    source = args.camera or settings.camera.source
     start_logging()
     create_settings()
+    settings, home = with_flags(settings_to_start_with(), args), data_home()
     with quitting_on_sigterm(), ExitStack() as stack:
-        store = stack.enter_context(Store(home))
-        if source.lower() == "sim":
-            from kiosk.sim.window import play_in_window
+        store = stack.enter_context(Store(home))  # first, so that a second kiosk is refused before it takes a device
+        if settings.camera.source.lower() == "sim":
+            from kiosk.cli.demo import play_in_window
 
-            open_fight(store, args.rules, settings.play.rules)
-            return play_in_window(store, settings, args, seed=1)
+            return play_in_window(home, store, settings, args, seed=1)
         calibration = calibration_file(home).load()
-        camera = stack.enter_context(camera_for(source, settings, controls_of(calibration)))
-        strip = stack.enter_context(strip_for(args.led, settings))
+        camera = stack.enter_context(camera_for(None, settings, controls_of(calibration)))
+        strip = stack.enter_context(strip_for(None, settings))
         window = stack.enter_context(_window(args, settings))
         watchdog = Watchdog()
         stack.callback(watchdog.stop)
         if is_due(args.guide):
             calibration = first_start(window, camera, settings.display.language, watchdog.beat) or calibration
-        open_fight(store, args.rules, settings.play.rules)
-        session = Session(store, home, Lessons(home / "lessons"), Zones(home))
+            settings = with_flags(settings_to_start_with(), args)  # the guide saves what the GM chooses in it
         display = Display(window, Look.from_settings(settings.display))
-        rig = Rig(
-            camera,
-            strip,
-            display,
-            calibration,
-            align=lambda: align(window, camera, session.surroundings.language, watchdog.beat),
-            save_calibration=calibration_file(home).save,
-            save_setting=save_setting,
-        )
-        surroundings = Surroundings(lift=args.lift or settings.play.lift, language=settings.display.language)
-        kiosk = stack.enter_context(closing(Kiosk(session, rig, LazyReader(session.lessons), surroundings)))
-        serve_console(stack, kiosk, home, settings, args)
+        rig = Rig(camera, strip, display, calibration)
+        kiosk = stack.enter_context(open_kiosk(rig, home, args.rules, settings, store=store))
+        rig.align = lambda: align(window, camera, kiosk.session.inbox.view.language, watchdog.beat)
+        serve_console(stack, kiosk, args)
         main_loop(kiosk, watchdog, display.intents)
     return 0
 

@@ -4,20 +4,21 @@ import asyncio
 import errno
 import logging
 import os
+import pkgutil
 import threading
 from collections.abc import Callable, Coroutine
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
 from aiohttp import web
 from aiohttp.http_exceptions import HttpProcessingError
 
-from kiosk.console import network
+from kiosk.console import network, routes
 from kiosk.console.context import CONTEXT, Context
 from kiosk.console.feed import Feed
 from kiosk.console.guard import add_headers, guard
 from kiosk.console.pairing import Pairing
-from kiosk.console.routes import api, files, gestures, pictures, shelf
 from kiosk.errors import KioskError
 from kiosk.session.session import Session
 
@@ -35,8 +36,8 @@ def build_app(context: Context) -> web.Application:
     app = web.Application(middlewares=[guard()])
     app[CONTEXT] = context
     app.on_response_prepare.append(add_headers)
-    for module in (api, files, gestures, pictures, shelf):
-        app.add_routes(module.routes)
+    for module in pkgutil.iter_modules(routes.__path__):
+        app.add_routes(import_module(f"{routes.__name__}.{module.name}").routes)
     return app
 
 

@@ -3,11 +3,11 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from kiosk.console.turn import turn_options
 from kiosk.model.view import Mark, View
 from kiosk.rules.offers import rolls_due, traits
 from kiosk.rules.state import Combatant, Fight
 from kiosk.rules.track import Track
+from kiosk.session.turn_options import turn_options
 from kiosk.text import Text, say
 
 Json = dict[str, Any]
@@ -60,7 +60,6 @@ def gm_state(moment: Moment, language: str) -> Json:
         "canUndo": view.can_undo,
         "canRedo": view.can_redo,
         "lift": view.lift,
-        "trackHidden": view.track_hidden,
         "mapLanguage": view.language,
         "phoneAccess": view.phone_access,
         "simulated": view.simulated,

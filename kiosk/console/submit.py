@@ -17,7 +17,7 @@ from kiosk.text import say
 
 _STATUS = {"done": 200, "stale": 409, "refused": 422}
 _MAX_DEPTH = 8
-_ACCEPT_THE_DICE = (intents.Next, intents.Confirm)
+_ACCEPT_THE_DICE = (intents.Next, intents.Confirm, intents.Advance)
 
 Maker = Callable[[Context, dict[str, Any]], Awaitable[intents.Intent]]
 

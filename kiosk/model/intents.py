@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal
 
 from vision.reading import Box, Kind
 
@@ -14,6 +14,14 @@ LIFTS: tuple[Lift, ...] = ("off", "ends-turn", "starts-turn")
 class Intent:
     """One gesture of the GM's."""
 
+    from_phone: ClassVar[bool] = True
+
+
+class Key(Intent):
+    """A gesture that only the kiosk's own keys and mouse make."""
+
+    from_phone = False
+
 
 @dataclass(frozen=True)
 class Next(Intent):
@@ -23,6 +31,13 @@ class Next(Intent):
 @dataclass(frozen=True)
 class Confirm(Intent):
     """Accepts exactly the counters on show, and opens the round. Refused in mid-round."""
+
+
+@dataclass(frozen=True)
+class Advance(Intent):
+    """Confirms, or ends the turn of `id` or of the first to act. Unlike `Next`, it never answers the map's menu."""
+
+    id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -41,51 +56,61 @@ class Redo(Intent):
 
 
 @dataclass(frozen=True)
-class Digit(Intent):
+class Digit(Key):
     """A typed digit: picks an option of the menu, corrects the selected die, or goes into `View.typed`."""
 
     digit: int
 
 
 @dataclass(frozen=True)
-class Minus(Intent):
+class Minus(Key):
     """The sign of a typed d20 total; otherwise the same as `Ignore()`, so that a numpad is enough."""
 
 
 @dataclass(frozen=True)
-class Plus(Intent):
+class Plus(Key):
     """At counters out, adds a missed counter; in mid-round, knocks the selected counter back."""
 
 
 @dataclass(frozen=True)
-class Cancel(Intent):
+class Cancel(Key):
     """Drops what is typed, closes the menu, the help or the QR code. Never quits."""
 
 
 @dataclass(frozen=True)
-class Move(Intent):
+class Move(Key):
     """Arrow keys: moves the highlight in the menu if one is open, else the selection among the marks."""
 
     by: int
 
 
 @dataclass(frozen=True)
-class Select(Intent):
+class Select(Key):
     mark: int | None
 
 
 @dataclass(frozen=True)
-class Click(Intent):
+class Click(Key):
     """A click on the table: selects the die there, or adds a missed one."""
 
     at: Point
 
 
 @dataclass(frozen=True)
-class OpenMenu(Intent):
+class OpenMenu(Key):
     """Opens `View.menu`, through which a keyboard reaches everything else."""
 
     page: Literal["main", "owner", "action"] = "main"
+
+
+@dataclass(frozen=True)
+class Choose(Intent):
+    """Picks an action of a named menu, by the names on the way to it. `value` answers one that asks for a number."""
+
+    menu: str
+    path: tuple[str, ...]
+    subject: str = ""
+    value: int | None = None
 
 
 @dataclass(frozen=True)
@@ -151,6 +176,13 @@ class Do(Intent):
 
     commands: tuple[Mapping[str, object], ...]
     override: bool = False
+    closes_round: bool = False
+    """If they end the last turn, and nothing is left to look at, the round closes too."""
+
+
+@dataclass(frozen=True)
+class RollForMonsters(Intent):
+    """The kiosk rolls for each monster that has a roll due and no die on the table."""
 
 
 @dataclass(frozen=True)
@@ -162,11 +194,6 @@ class NewFight(Intent):
     party: bool = True
     commands: tuple[Mapping[str, object], ...] = ()
     title: str = ""
-
-
-@dataclass(frozen=True)
-class PauseFight(Intent):
-    """Puts the open fight by, leaving an empty one under the same rules."""
 
 
 @dataclass(frozen=True)
@@ -213,17 +240,32 @@ class SetLift(Intent):
 
 
 @dataclass(frozen=True)
-class Toggle(Intent):
-    """Switches one of the view's flags. `phone` lets other devices on the network reach the console."""
-
-    what: Literal["qr", "help", "track", "phone", "language"]
-
-
-@dataclass(frozen=True)
-class Unpair(Intent):
-    """Revokes the pairing secret of every phone."""
+class SetSetting(Intent):
+    section: str
+    key: str
+    value: bool | int | str
 
 
 @dataclass(frozen=True)
-class Quit(Intent):
+class ToggleHelp(Key):
+    pass
+
+
+@dataclass(frozen=True)
+class TogglePairingCode(Key):
+    pass
+
+
+@dataclass(frozen=True)
+class ToggleTrack(Key):
+    """Hides the track from the players, or shows it again."""
+
+
+@dataclass(frozen=True)
+class NextLanguage(Key):
+    pass
+
+
+@dataclass(frozen=True)
+class Quit(Key):
     pass

@@ -1,17 +1,19 @@
 """The immutable snapshot from which display, strip and phone draw."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, Protocol, TypeVar
 
 from kiosk.model.intents import Lift, Point
 from kiosk.rules.track import Track
+from kiosk.store.settings import DisplaySettings
 from kiosk.text import Text
 from vision.reading import Box, Kind
 
 Stage = Literal["counters", "play", "round-end"]
 Role = Literal["proposed", "waiting", "next", "acting", "done", "ignored", "other"]
 """`proposed`: at counters out. `waiting` to `done`: confirmed. `other`: a die that is no counter, such as a d12."""
-_COUNTER = Text("counter")
+_COUNTER, _DISPLAY = Text("counter"), DisplaySettings()
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,18 @@ class Question:
     highlighted: int = 0
     mark: int | None = None
     secret: bool = False
+    disabled: frozenset[int] = frozenset()
+    """The places, from 0, of the options that are not available just now."""
+
+
+@dataclass(frozen=True)
+class Sign:
+    """A panel on the map, until a key takes it down."""
+
+    title: Text
+    lines: tuple[Text, ...] = ()
+    codes: tuple[tuple[Text, str], ...] = ()
+    """QR codes: each one's caption and content."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +122,12 @@ class View:
     can_redo: bool = False
     lift: Lift = "off"
     language: str = "en"
+    display: DisplaySettings = _DISPLAY
+    calm: Literal["map", "light", "black"] | None = None
+    """What the table shows between fights, with no lane and no rings. None in a fight."""
+    blackout: bool = False
+    show_crib: bool = False
+    sign: Sign | None = None
     track_hidden: bool = False
     show_help: bool = False
     qr: str | None = None
@@ -116,14 +136,24 @@ class View:
     simulated: bool = False
 
     def for_players(self) -> "View":
-        """What the map, the strip and the players' link may show."""
-        marks = tuple(mark for mark in self.marks if not mark.secret)
+        """What the map, the strip and the players' link may show. Prompt, menu and selection are public already."""
         return replace(
             self,
             track=self.players_track,
-            marks=marks,
-            selected=self.selected if any(mark.id == self.selected for mark in marks) else None,
-            questions=tuple(question for question in self.questions if not question.secret),
-            menu=None if self.menu is None or self.menu.secret else self.menu,
-            notices=tuple(notice for notice in self.notices if not notice.secret),
+            marks=public(self.marks),
+            questions=public(self.questions),
+            notices=public(self.notices),
         )
+
+
+class _MaybeSecret(Protocol):
+    @property
+    def secret(self) -> bool: ...
+
+
+S = TypeVar("S", bound=_MaybeSecret)
+
+
+def public(things: Iterable[S]) -> tuple[S, ...]:
+    """Those that give no hidden monster away."""
+    return tuple(each for each in things if not each.secret)

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Literal, Protocol
 
@@ -16,13 +16,15 @@ from hardware.camera import Camera
 from hardware.errors import HardwareError
 from hardware.strip import Lights, NoStrip, Strip
 from kiosk.display.screen import Display
-from kiosk.errors import Refusal, text_of
+from kiosk.errors import KioskError, Refusal, text_of
 from kiosk.model import intents
 from kiosk.model.view import Health
 from kiosk.rules.track import Track
 from kiosk.runtime.alignment import Alignment
 from kiosk.runtime.memory import return_freed_memory
-from kiosk.session.session import Session, Surroundings
+from kiosk.session.context import RigStatus
+from kiosk.session.session import Session
+from kiosk.store.versioned import VersionedFile
 from kiosk.table.watcher import DiceReader, Projection, Watcher
 from kiosk.text import Text
 from vision.reading import Array
@@ -34,7 +36,9 @@ TIDY_EVERY_S = 5.0
 _log = logging.getLogger(__name__)
 
 
-class Phone(Protocol):
+class Console(Protocol):
+    """The phone's server."""
+
     @property
     def pairing_url(self) -> str: ...
     @property
@@ -49,11 +53,8 @@ class Rig:
     strip: Strip = NoStrip()  # noqa: RUF009 (it has no state)
     display: Display | None = None
     calibration: Calibration | None = None
-    phone: Phone | None = None
     align: Callable[[], Calibration] | None = None
     """Calibrates afresh. It may take the screen for some seconds."""
-    save_calibration: Callable[[Calibration], object] = lambda calibration: None
-    save_setting: Callable[[str, str, str | bool], object] = lambda section, key, value: None
     projected: Callable[[Array], None] = lambda picture: None
     """Is given each new picture that the projector throws."""
 
@@ -61,17 +62,18 @@ class Rig:
 class Kiosk:
     """The main thread calls `tick` again and again. Either `start_watching` is called once, or `watch` as well."""
 
-    def __init__(self, session: Session, rig: Rig, reader: DiceReader, surroundings: Surroundings) -> None:
+    def __init__(self, session: Session, rig: Rig, reader: DiceReader, stored: VersionedFile[Calibration]) -> None:
         self.session, self.rig = session, rig
         self.running = True
+        self.console: Console | None = None
         self.watcher = Watcher(rig.camera, reader)
-        self.alignment = Alignment(rig.calibration, rig.save_calibration)
+        self.alignment = Alignment(rig.calibration, stored.save)
         self._stop, self._looking = threading.Event(), threading.Lock()
         self._thread: threading.Thread | None = None
         self._watch_problem = ""
         self._blind_since: float | None = None
         self._corners: tuple[object, tuple[intents.Point, ...]] = (None, ())
-        session.outside, session.inbox.frame, session.surroundings = self._outside, self._frame, surroundings
+        session.context.services[Kiosk], session.inbox.frame = self, self._frame
         self._report()
         self.show()
 
@@ -90,8 +92,10 @@ class Kiosk:
         for key in keys:
             self.session.press(key)
         self.session.pump(0.0 if keys else wait)
-        self._report()
-        self.show()
+        with self.session.guarding("reporting on the devices"):
+            self._report()
+        with self.session.guarding("drawing"):
+            self.show()
 
     def watch(self, timeout: float = 0.0) -> None:
         """Takes one look at the table."""
@@ -101,14 +105,16 @@ class Kiosk:
             self.alignment.check(self.rig.camera, self.watcher.projection, self.watcher.table, self.session.clock())
 
     def show(self) -> None:
-        view, display, calibration = self.session.inbox.view, self.rig.display, self.alignment.calibration
-        self.rig.strip.show(lights_of(view.players_track))
+        view, display, calibration = self.session.inbox.view.for_players(), self.rig.display, self.alignment.calibration
+        self.rig.strip.show(Lights() if view.calm or view.blackout else lights_of(view.track))
         now = self.session.clock()
         if display and display.draw(view, calibration, self.watcher.backdrop, now) and calibration:
             picture = display.picture()
             calibration = calibration.resized(projector_size=display.window.size)
             self.watcher.projection = Projection(picture, tuple(display.lanes), calibration, now)
             self.rig.projected(picture)
+        if display and display.failures:
+            self.session.tell(Text("display.failed", (", ".join(display.failures),)), warning=True)
 
     def _keep_watching(self) -> None:
         tidied_at = time.monotonic()
@@ -138,10 +144,10 @@ class Kiosk:
 
     def _report(self) -> None:
         """Tells the session how the devices are."""
-        camera, calibration, phone = (
+        camera, calibration, console = (
             _health("camera", self.rig.camera.health()),
             self.alignment.calibration,
-            self.rig.phone,
+            self.console,
         )
         if self._watch_problem and camera.state == "ok":
             camera = Health("camera", "failing", self._watch_problem)
@@ -154,53 +160,23 @@ class Kiosk:
         size = self.watcher.table.size
         if self._corners[0] != (calibration, size):
             self._corners = ((calibration, size), tuple(calibration.resized(size).corners) if calibration else ())
-        self._surround(
-            health=(camera, projector, _health("strip", self.rig.strip.health())),
-            corners=self._corners[1],
-            questions=self.alignment.questions,
-            phone_access=bool(phone and phone.phone_access),
-            qr=phone.pairing_url if phone and self.session.surroundings.qr else None,
-        )
+        devices = (camera, projector, _health("strip", self.rig.strip.health()))
+        url = console.pairing_url if console and self.session.context.panels.qr else None
+        access = bool(console and console.phone_access)
+        self.session.report(RigStatus(devices, self._corners[1], self.alignment.questions, url, access))
 
-    def _surround(self, **changes: object) -> None:
-        self.session.surround(replace(self.session.surroundings, **changes))  # type: ignore[arg-type]
+    def set_corners(self, corners: tuple[intents.Point, ...]) -> None:
+        self.alignment.decline()
+        table, display = self.watcher.table, self.rig.display
+        if table.size is None:
+            raise Refusal("refused.no_camera")
+        self.alignment.set_corners(corners, table, table.size, display.window.size if display else (1920, 1080))
 
-    def _outside(self, intent: intents.Intent) -> None:
-        around, save = self.session.surroundings, self.rig.save_setting
-        match intent:
-            case intents.Quit():
-                self.running = False
-            case intents.Toggle("help"):
-                self._surround(show_help=not around.show_help, qr=None)
-            case intents.Toggle("language"):
-                self._surround(language="ru" if around.language == "en" else "en")
-                save("display", "language", self.session.surroundings.language)
-            case intents.SetLift(lift):
-                self._surround(lift=lift)
-                self.session.tell(Text(f"lift.{lift}"))
-                save("play", "lift", lift)
-            case intents.Toggle("qr"):
-                self._surround(qr=None if around.qr else self._phone().pairing_url, show_help=False)
-            case intents.Toggle("phone"):
-                on = not self._phone().phone_access
-                self._phone().set_phone_access(on)
-                self._surround(qr=self._phone().pairing_url if on else None, phone_access=on)
-                self.session.tell(Text("menu.on" if on else "menu.off", (Text("notice.phone"),)))
-                save("phone", "access", on)
-            case intents.Unpair():
-                self._phone().revoke()
-                self.session.tell(Text("notice.unpaired"))
-            case intents.SetCorners(corners):
-                self.alignment.decline()
-                table, display = self.watcher.table, self.rig.display
-                if table.size is None:
-                    raise Refusal("refused.no_camera")
-                self.alignment.set_corners(corners, table, table.size, display.window.size if display else (1920, 1080))
-            case intents.Calibrate():
-                self.alignment.decline()  # whether or not it works, the offer must not stand in the round's way
-                if self.rig.align is None or self.rig.camera.health().status is not health.Status.OK:
-                    raise Refusal("refused.no_camera")
-                self.session.inbox.call(partial(self._align, self.rig.align))  # a phone gets its answer first
+    def align_soon(self) -> None:
+        self.alignment.decline()  # whether or not it works, the offer must not stand in the round's way
+        if self.rig.align is None or self.rig.camera.health().status is not health.Status.OK:
+            raise Refusal("refused.no_camera")
+        self.session.inbox.call(partial(self._align, self.rig.align))  # a phone gets its answer first
 
     def _align(self, align: Callable[[], Calibration]) -> None:
         try:
@@ -210,15 +186,15 @@ class Kiosk:
                 self.show()
                 self.watcher.pause(self.session.clock() + calibration.light.delay_s + 0.3)
             self.session.tell(Text("notice.aligned"))
-        except (CalibrationError, HardwareError, OSError) as error:
+        except (CalibrationError, HardwareError, KioskError, OSError) as error:
             self.watcher.pause(self.session.clock() + 1.0)
             self.session.tell(text_of(error), warning=True)
         self.session.refresh()
 
-    def _phone(self) -> Phone:
-        if self.rig.phone is None:
+    def need_console(self) -> Console:
+        if self.console is None:
             raise Refusal("refused.no_console")
-        return self.rig.phone
+        return self.console
 
 
 def _health(device: Literal["camera", "strip"], state: health.Health) -> Health:

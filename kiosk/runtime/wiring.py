@@ -1,20 +1,24 @@
-"""Puts a kiosk together from its parts, for `run`, `demo` and the tests."""
+"""The one place that puts a kiosk together, for `run`, `demo`, the benchmarks and the tests."""
 
-import argparse
-import signal
-import sys
+import tempfile
+import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from kiosk.model.intents import LIFTS, Intent
+import kiosk.runtime.actions  # noqa: F401 (it registers the actions on the rig)
+from kiosk.model.intents import Intent, Quit
 from kiosk.rules.lines import parse_command
-from kiosk.rules.offers import SYSTEM_OPTIONS
-from kiosk.runtime.kiosk import TICK_S, Kiosk
+from kiosk.runtime.kiosk import TICK_S, Kiosk, Rig
 from kiosk.runtime.watchdog import Watchdog
+from kiosk.session.session import Session
+from kiosk.store.calibration import calibration_file
 from kiosk.store.fights import Store
-from kiosk.store.settings import Settings
+from kiosk.store.settings import Settings, SettingsFile
+from kiosk.store.zones import Zones
+from kiosk.table.watcher import DiceReader
 from vision.lessons import Lessons
 from vision.reader import Reader
 from vision.reading import Array, Box, Reading, Viewpoint
@@ -36,53 +40,56 @@ class LazyReader:
         return self._reader.read(image, die_px, viewpoint, region)
 
 
-def add_play_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--rules", type=str.lower, choices=list(SYSTEM_OPTIONS), help="the rule system")
-    parser.add_argument("--lift", type=str.lower, choices=LIFTS, help="what lifting a counter off the map does")
-    parser.add_argument("--led", metavar="PORT", help="the LED strip's serial port")
-    parser.add_argument("--console", metavar="HOST:PORT", help="serve the GM's page here, and print its pairing URL")
-    parser.add_argument("--json", action="store_true", help="keep stdout for JSON Lines")
-
-
-def open_fight(store: Store, rules: str | None, usual: str = "recovery") -> None:
-    """Leaves the open fight open, unless there is none or other rules are asked for. Then it is paused."""
-    if store.fight is None or rules not in (None, store.fight.rules):
-        store.start([parse_command({"do": "start", "rules": rules or usual})])
-
-
-def serve_console(stack: ExitStack, kiosk: Kiosk, home: Path, settings: Settings, args: argparse.Namespace) -> None:
-    from kiosk.console.network import parse_address  # the web server is slow to import, and autoplay has no use for it
-    from kiosk.console.server import Console
-
-    host, port = parse_address(args.console) if args.console else (None, settings.phone.port)
-    console = stack.enter_context(Console(kiosk.session, home, host, port, settings.phone.access))
-    kiosk.rig.phone = console
-    if args.console:
-        print(console.pairing_url, file=sys.stderr if args.json else sys.stdout, flush=True)
-
-
-class _Stopped(BaseException):
-    """Not an Exception, so that nothing on its way out takes it for a failure to get over."""
-
-
 @contextmanager
-def quitting_on_sigterm() -> Iterator[None]:
-    """A stopped service closes its devices on the way out, so that the strip goes dark."""
+def open_kiosk(
+    rig: Rig,
+    home: Path | None = None,
+    rules: str | None = None,
+    settings: Settings | None = None,
+    *,
+    store: Store | None = None,
+    reader: DiceReader | None = None,
+    clock: Callable[[], float] = time.monotonic,
+    simulated: bool = False,
+) -> Iterator[Kiosk]:
+    """With no `home`, nothing is kept. Nor is what is learnt, marked or aligned on a `simulated` table.
 
-    def stop(*_: object) -> None:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        raise _Stopped
-
-    before = signal.signal(signal.SIGTERM, stop)
-    try:
-        with suppress(_Stopped):
-            yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
+    The open fight stays open, unless `rules` names another system: then it is paused.
+    """
+    settings = settings or Settings()
+    with ExitStack() as stack:
+        scratch = (
+            Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="phasetrack-")))
+            if simulated or not home
+            else home
+        )
+        store = store or stack.enter_context(Store(home))
+        if store.fight is None or rules not in (None, store.fight.rules):
+            store.start([parse_command({"do": "start", "rules": rules or settings.play.rules})])
+        lessons, home = Lessons(scratch / "lessons"), home or scratch
+        session = Session(store, home, SettingsFile(home, settings), lessons, Zones(scratch), clock, simulated)
+        yield stack.enter_context(
+            closing(Kiosk(session, rig, reader or LazyReader(lessons), calibration_file(scratch)))
+        )
 
 
 def main_loop(kiosk: Kiosk, watchdog: Watchdog, keys: Callable[[], list[Intent]]) -> None:
     kiosk.start_watching()
     while kiosk.running:
-        kiosk.tick(keys(), wait=TICK_S)
+        pressed = []
+        with kiosk.session.guarding("reading the keys"):
+            pressed = keys()
+        kiosk.tick(pressed, wait=TICK_S)
         watchdog.beat()
+
+
+@contextmanager
+def in_background(kiosk: Kiosk) -> Iterator[Session]:
+    """Runs the main loop on a thread of its own, with no keys. Any display must be off screen."""
+    loop = threading.Thread(target=main_loop, args=(kiosk, Watchdog(), list), name="kiosk", daemon=True)
+    loop.start()
+    try:
+        yield kiosk.session
+    finally:
+        kiosk.session.inbox.submit(Quit())
+        loop.join(timeout=30)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kiosk.errors import Refusal
 from kiosk.model.intents import AddDie, Next
-from kiosk.rules.commands import Command
+from kiosk.rules.commands import Act, Chain, Command, Pass
 from kiosk.rules.engine import apply
 from kiosk.rules.offers import finish_turn, next_commands, rolls_due, traits
 from kiosk.rules.showing import track
@@ -53,16 +53,22 @@ def points_wanted(situation: Situation) -> Step | None:
 
 def end_turn(fight: Fight, combatant: str | None = None) -> Play:
     """Of the given combatant, or the first to act. With nobody left, closes the round."""
-    return with_closing(fight, finish_turn(fight, combatant) if combatant else next_commands(fight))
+    return _with_closing(fight, finish_turn(fight, combatant) if combatant else next_commands(fight))
 
 
-def with_closing(fight: Fight, commands: tuple[Command, ...]) -> Play:
+def take_turn(fight: Fight, commands: tuple[Command, ...]) -> Play:
+    """Only a turn closes the round: removing or knocking back the last to act does not."""
+    turn = any(isinstance(command, Act | Pass | Chain) for command in commands)
+    return _with_closing(fight, commands) if turn else Play(commands)
+
+
+def _with_closing(fight: Fight, commands: tuple[Command, ...]) -> Play:
     """Adds the steps between rounds that leave the GM nothing to look at or decide."""
     for command in commands:
         fight = apply(fight, command)
     shown = track(fight, gm=True)
     if shown.stage == "over" and not shown.summary and not any(entry.readied for entry in shown.entries):
-        return Play((*commands, *with_closing(fight, next_commands(fight)).commands))
+        return Play((*commands, *_with_closing(fight, next_commands(fight)).commands))
     if shown.stage == "rolling" and shown.entries and traits(fight).counters_stand and not rolls_due(fight):
         return Play((*commands, *next_commands(fight)))
     return Play(commands)

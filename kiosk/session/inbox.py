@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from kiosk.errors import KioskError
 from kiosk.model.intents import Intent
 from kiosk.model.view import View
 from kiosk.text import Text
@@ -39,8 +40,6 @@ class Inbox:
         self.view = view
         self.frame: Callable[[], Array | None] = lambda: None
         """The camera's newest full picture. Do not write to it."""
-        self.closeup: Callable[[int], Array | None] = lambda mark: None
-        """The picture from which a mark was read."""
         self._requests: queue.SimpleQueue[Request | Callable[[], None]] = queue.SimpleQueue()
         self._listeners: tuple[Callable[[View], None], ...] = ()
         self._lock = threading.Lock()
@@ -64,6 +63,8 @@ class Inbox:
                     result.set_result(function())
                 except Exception as error:
                     result.set_exception(error)
+                    if not isinstance(error, KioskError):  # a refusal is the caller's business alone
+                        raise
 
         self._requests.put(run)
         return result

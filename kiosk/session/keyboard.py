@@ -1,4 +1,7 @@
-"""What a key means just now: the selection, what is typed, and the open menu or question."""
+"""What a key means just now: the selection, what is typed, and the open menu or question.
+
+All of that shows on the map, so it is only ever given the situation as the players know it.
+"""
 
 from kiosk.errors import Refusal
 from kiosk.model import intents
@@ -7,11 +10,12 @@ from kiosk.rules.commands import Act, Knock
 from kiosk.rules.track import Entry
 from kiosk.session import advancing
 from kiosk.session.dice.situation import Situation, id_of
-from kiosk.session.steps import Action, AskNumber, Menu, Play, Step
+from kiosk.session.steps import MENU, Action, AskNumber, Menu, Play, Step
 from kiosk.text import Text
 
 OPTIONS_SHOWN = 9
 MAX_TYPED = 3
+_CLOSE, _MORE = Action(Text("menu.close")), Action(Text("menu.more"))
 
 
 class Keyboard:
@@ -28,6 +32,11 @@ class Keyboard:
     def clear(self) -> None:
         self.open(None)
         self.chosen = self._corrected = None
+
+    @property
+    def question(self) -> Menu | None:
+        """What is open, if the phone is asked it too."""
+        return self.opened if isinstance(self.opened, Menu) and self.opened.id != MENU else None
 
     def selected(self, situation: Situation) -> Mark | None:
         asked = self.opened or self.page(situation)
@@ -47,21 +56,27 @@ class Keyboard:
         page = self.page(situation)
         if page is None:
             return None
-        texts = tuple(option.text for option in self._options(page))
-        return Question(page.id, page.text, texts, self._place(page)[1] % len(texts), page.mark)
+        options = self._options(page)
+        texts = (
+            each.text if each.on is None else Text("menu.on" if each.on else "menu.off", (each.text,))
+            for each in options
+        )
+        disabled = frozenset(place for place, each in enumerate(options) if not each.enabled)
+        return Question(page.id, page.text, tuple(texts), self._highlighted(page), page.mark, disabled=disabled)
 
     def press(self, key: intents.Intent, situation: Situation) -> Step | None:
         page, mark = self.page(situation), self.selected(situation)
         match key:
             case intents.Next():
                 return self._enter(situation, page, mark)
+            case intents.Cancel():
+                self.clear()
             case intents.Digit(digit) if page:
                 return self._pick(page, digit - 1) if 1 <= digit <= len(self._options(page)) else None
             case intents.Digit(digit):
                 return self._type(situation, mark, digit)
             case intents.Move(by) if page:
-                first, highlighted = self._place(page)
-                self._cursor = (page.id, first, (highlighted + by) % len(self._options(page)))
+                self._cursor = (page.id, self._place(page)[0], self._highlighted(page, by))
             case intents.Move(by):
                 self._move(situation, mark, by)
             case intents.Minus() if self.typed:
@@ -74,7 +89,7 @@ class Keyboard:
 
     def _enter(self, situation: Situation, page: Menu | None, mark: Mark | None) -> Step | None:
         if page:
-            return self._pick(page, self._place(page)[1])
+            return self._pick(page, self._highlighted(page))
         typed, wanted, self.typed = self.typed.strip("-") and self.typed, self.opened, ""
         if isinstance(wanted, AskNumber):
             number = int(typed) if typed else wanted.default
@@ -99,9 +114,9 @@ class Keyboard:
         if proposal is None and scene.traits.costs and (actor := actor_of(situation, mark)):
             if number < 0:
                 raise Refusal("refused.value", 0, 10**MAX_TYPED - 1)
-            return advancing.with_closing(scene.fight, (Act(id=actor.id, cost=number),))
+            return advancing.take_turn(scene.fight, (Act(id=actor.id, cost=number),))
         if mark is None and proposal:
-            owner = next((due.id for due in proposal.missing if not due.hidden), None)
+            owner = next((due.id for due in proposal.missing), None)
             return intents.AddDie(value=number, owner=owner)
         step = self._about(intents.Correct(id_of(mark), number))
         self._corrected = mark.id if mark and mark.colour else None  # so that a slip can be typed over
@@ -113,7 +128,7 @@ class Keyboard:
         if situation.proposal is None and mark:
             return self._about(intents.Assign(mark.id, None))
         missing = situation.proposal.missing if situation.proposal else ()
-        return self._about(intents.AddDie(owner=next((due.id for due in missing if not due.hidden), None)))
+        return self._about(intents.AddDie(owner=next((due.id for due in missing), None)))
 
     def _about(self, intent: intents.Intent) -> Step:
         """The selection has served, and moves on to the next doubtful die."""
@@ -121,7 +136,7 @@ class Keyboard:
         return intent
 
     def _move(self, situation: Situation, mark: Mark | None, by: int) -> None:
-        marks = [each for each in situation.marks if not each.secret]
+        marks = list(situation.marks)
         if situation.proposal:  # left to right, which does not change as doubts are settled
             marks.sort(key=lambda each: (each.role != "proposed", each.box is None, each.box or (), abs(each.id)))
         if marks:
@@ -134,20 +149,25 @@ class Keyboard:
         id, first, highlighted = self._cursor
         return (first, highlighted) if id == page.id else (0, 0)
 
+    def _highlighted(self, page: Menu, by: int = 0) -> int:
+        """The highlight rests only on what is available."""
+        enabled = [place for place, each in enumerate(self._options(page)) if each.enabled]
+        now = next((index for index, place in enumerate(enabled) if place >= self._place(page)[1]), 0)
+        return enabled[(now + by) % len(enabled)]
+
     def _options(self, page: Menu) -> tuple[Action, ...]:
-        if len(page.options) <= OPTIONS_SHOWN:
-            return page.options
-        first = self._place(page)[0]
-        return (*page.options[first : first + OPTIONS_SHOWN - 1], Action(Text("menu.more")))
+        options, first = (*page.options, _CLOSE) if page.id == MENU else page.options, self._place(page)[0]
+        return options if len(options) <= OPTIONS_SHOWN else (*options[first : first + OPTIONS_SHOWN - 1], _MORE)
 
     def _pick(self, page: Menu, index: int) -> Step | None:
-        options = self._options(page)
-        if len(page.options) > OPTIONS_SHOWN and index == len(options) - 1:
+        option = self._options(page)[index]
+        if option is _MORE:
             first = self._place(page)[0] + OPTIONS_SHOWN - 1
-            self._cursor = (page.id, first if first < len(page.options) else 0, 0)
-            return None
-        self.open(None)
-        return options[index % len(options)].take()
+            self._cursor = (page.id, first if first < len(page.options) + (page.id == MENU) else 0, 0)
+        elif option.enabled:
+            self.open(None)
+            return option.take()
+        return None
 
 
 def actor_of(situation: Situation, selected: Mark | None) -> Entry | None:
@@ -158,9 +178,9 @@ def actor_of(situation: Situation, selected: Mark | None) -> Entry | None:
 
 
 def _value_in_doubt(situation: Situation) -> Mark | None:
-    doubtful = (mark for mark in situation.marks if mark.doubt and not mark.secret)
+    doubtful = (mark for mark in situation.marks if mark.doubt)
     return next((mark for mark in doubtful if mark.doubt != Text("doubt.owner")), None)
 
 
 def _first_question(situation: Situation) -> Menu | None:
-    return next((page for page in situation.questions if not page.secret), None)
+    return next(iter(situation.questions), None)

@@ -1,33 +1,32 @@
 """The open fight together with the notes on its dice: every change to either goes through here."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
 
 from kiosk.errors import Refusal
-from kiosk.model import intents
-from kiosk.rules.commands import Add, Begin, Command, End
+from kiosk.rules.commands import Begin, Command, End
 from kiosk.rules.lines import parse_command
+from kiosk.rules.offers import rolls_due
 from kiosk.rules.showing import track
 from kiosk.rules.state import Fight
+from kiosk.session.dice import turns
 from kiosk.session.dice.confirming import bind
 from kiosk.session.dice.notes import Edits, Notes
 from kiosk.session.dice.scene import Scene
 from kiosk.session.dice.teaching import Teacher
 from kiosk.session.steps import Play
 from kiosk.store.fights import Store
-from kiosk.store.party import load_party, party_of, save_party
 from kiosk.store.zones import Zones
 from kiosk.table.watcher import Table
 
 
 class OpenFight:
-    def __init__(self, store: Store, home: Path, zones: Zones, teacher: Teacher, clock: Callable[[], float]) -> None:
+    def __init__(self, store: Store, zones: Zones, teacher: Teacher, clock: Callable[[], float]) -> None:
         self.store, self.zones, self.table = store, zones, Table()
         self.notes = Notes()
-        self.revision = 0
+        self.revision = self.changes = 0
+        """`changes` also counts what the GM says about dice."""
         self.turn_started = clock()
-        self._home, self._teacher, self._clock = home, teacher, clock
+        self._teacher, self._clock = teacher, clock
         self.turn: object = None
         self._changed()
 
@@ -37,7 +36,15 @@ class OpenFight:
         return self.store.fight
 
     def scene(self) -> Scene:
-        return Scene(self.fight, self.track, self.table, self.notes, self.zones.boxes(self.table.size), self._clock())
+        zones = self.zones.boxes(self.table.size)
+        return Scene(self.fight, self.track, self.table, self.notes, zones, self._clock(), self._dues)
+
+    def follow(self) -> Scene:
+        """Brings the notes up to date with the fight and the table."""
+        scene = self.scene()
+        if scene.fight.open:
+            turns.follow(scene)
+        return scene
 
     def play(self, play: Play) -> None:
         before = self.scene()
@@ -62,6 +69,7 @@ class OpenFight:
             self._teacher.learn_from(scene, mark)
 
     def edit(self, edits: Edits) -> None:
+        self.changes += 1
         self.notes.edit(self.store.step, self.scene().round, edits)
 
     @property
@@ -93,32 +101,23 @@ class OpenFight:
         while self.turn == turn and self.can_undo:
             self.undo()
 
-    def start(self, wanted: intents.NewFight) -> None:
-        commands = parse_all([{**wanted.options, "do": "start", "rules": wanted.rules}, *wanted.commands])
-        added = {command.name for command in commands if isinstance(command, Add)}
-        party = [member for member in load_party(self._home) if member.name not in added] if wanted.party else []
-        self.store.start([commands[0], *party, *commands[1:]], wanted.title)
+    def start(self, commands: Sequence[Command], title: str) -> None:
+        self.store.start(commands, title)
         self._switched()
 
     def resume(self, fight: int) -> None:
         self.store.resume(fight)
         self._switched()
 
-    def has_party(self) -> bool:
-        return bool(load_party(self._home))
-
-    def save_party(self, members: tuple[str, ...]) -> None:
-        chosen = (replace(each, player=each.id in members) for each in self.fight.combatants)
-        save_party(self._home, party_of(self.fight.updated(chosen)))
-
     def _switched(self) -> None:
         self.notes = Notes()
         self._changed()
 
     def _changed(self) -> None:
-        self.revision += 1
+        self.revision, self.changes = self.revision + 1, self.changes + 1
         fight = self.fight
         self.track, self.players_track = track(fight, gm=True), track(fight, gm=False)
+        self._dues = {due.id: due for due in rolls_due(fight)}
         self.notes.keep_only({each.id for each in fight.combatants})
         turn = (fight.round, fight.open, fight.now, tuple(entry.id for entry in self.track.acting))
         if turn != self.turn:

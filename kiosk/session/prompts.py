@@ -11,12 +11,11 @@ def prompt(situation: Situation, keyboard: Keyboard, camera_works: bool) -> Text
     if isinstance(keyboard.opened, AskNumber):
         return keyboard.opened.text
     selected = keyboard.selected(situation)
-    selected = None if selected and selected.secret else selected
     if situation.proposal is None:
         return _in_play(situation, selected)
     if selected and selected.doubt:
         return Text("prompt.unread" if selected.value is None else "prompt.doubt", (selected.label, selected.doubt))
-    missing = [due for due in situation.proposal.missing if not due.hidden]
+    missing = situation.proposal.missing
     if camera_works or (situation.scene.dues and not missing):
         return Text("prompt.counters")
     return Text("prompt.type_roll", (missing[0].name,)) if missing else Text("prompt.type")
@@ -24,9 +23,9 @@ def prompt(situation: Situation, keyboard: Keyboard, camera_works: bool) -> Text
 
 def _in_play(situation: Situation, selected: Mark | None) -> Text:
     scene, actor = situation.scene, actor_of(situation, selected)
-    if actor is None and all(entry.status in ("done", "out") for entry in scene.track.entries):
+    if scene.track.stage == "over":
         return Text("prompt.round_end")
-    if actor is None or actor.hidden:
+    if actor is None:
         return Text("prompt.next")
     labels = (mark.label for mark in situation.marks if mark.owner == actor.shares and not actor.mount)
     name = next(labels, plain(actor.name)) if actor.anonymous or not scene.traits.costs else plain(actor.name)

@@ -1,4 +1,4 @@
-"""What an intent leads to: another intent, a question, a change, or a refusal."""
+"""What an intent leads to: another intent, a menu, a request for a number, or a change."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,13 +7,28 @@ from kiosk.model.intents import Intent
 from kiosk.model.view import Mark
 from kiosk.rules.commands import Command
 from kiosk.session.dice.notes import Edits
-from kiosk.text import Text
+from kiosk.text import Text, say
 
 
 @dataclass(frozen=True)
 class Action:
+    """One thing that the GM may pick, from the keys or the phone."""
+
     text: Text
     then: "Step | Callable[[], Step | None] | None" = None
+    on: bool | None = None
+    """The state of a switch."""
+    enabled: bool = True
+    """One that is not available just now keeps its place, so that no digit moves."""
+    keys_only: bool = False
+    """The phone has a control of its own for it."""
+    id: str = ""
+    """Needed only where two actions of one menu can have the same text."""
+
+    @property
+    def name(self) -> str:
+        """How the phone picks it. A switch that has since been turned has another name, so a stale tap is refused."""
+        return f"{self.id or say(self.text, 'en')}{'' if self.on is None else f'={self.on}'}"
 
     def take(self) -> "Step | None":
         return self.then() if callable(self.then) else self.then
@@ -21,13 +36,20 @@ class Action:
 
 @dataclass(frozen=True)
 class Menu:
-    """A question or a menu."""
+    """A list of actions. With an id of its own it is a question, which map and phone both show."""
 
     id: str
     text: Text
     options: tuple[Action, ...]
     mark: int | None = None
     secret: bool = False
+
+
+@dataclass(frozen=True)
+class Submenu:
+    """A menu that is built when it is opened. Building it changes nothing."""
+
+    build: Callable[[], Menu]
 
 
 @dataclass(frozen=True)
@@ -48,10 +70,20 @@ class Play:
 
 @dataclass(frozen=True)
 class Edit:
+    """A change to what the GM has said about the dice."""
+
     edits: Edits
     then: "Step | None" = None
 
 
-Step = Intent | Menu | AskNumber | Play | Edit
+Step = Intent | Menu | Submenu | AskNumber | Play | Edit
 MENU = "menu"
-"""The id of every page that only the keyboard sees."""
+"""The id of every menu that is not a question."""
+
+
+def menu(title: Text, *options: Action, mark: int | None = None) -> Menu:
+    return Menu(MENU, title, options, mark)
+
+
+def play(*commands: Command) -> Play:
+    return Play(commands)

@@ -1,11 +1,9 @@
 """The real kiosk, set up over the simulated table."""
 
 import random
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,9 +17,8 @@ from kiosk.display.screen import Display
 from kiosk.display.window import Window
 from kiosk.model.intents import Do, Intent
 from kiosk.rules.offers import traits
-from kiosk.runtime.kiosk import Kiosk, Rig
-from kiosk.runtime.wiring import LazyReader, open_fight
-from kiosk.session.session import Session, Surroundings
+from kiosk.runtime.kiosk import Rig
+from kiosk.runtime.wiring import open_kiosk
 from kiosk.sim.camera import SimulatedCamera
 from kiosk.sim.canvas import PROJECTOR_SIZE
 from kiosk.sim.gm import ScriptedGM
@@ -29,10 +26,8 @@ from kiosk.sim.people import Gestures, Script, Timeline, seat_fighters
 from kiosk.sim.players import Players
 from kiosk.sim.world import World
 from kiosk.store.fights import Store
-from kiosk.store.home import data_home
-from kiosk.store.zones import Zones
+from kiosk.store.settings import Settings
 from kiosk.table.watcher import DiceReader
-from vision.lessons import Lessons
 from vision.reading import Array
 
 STEP_S = 0.125
@@ -44,11 +39,13 @@ class Simulation:
 
     def __init__(
         self,
-        store: Store,
-        surroundings: Surroundings,
+        rules: str | None,
+        settings: Settings | None,
         seed: int,
         clock: Callable[[], float] = time.monotonic,
         *,
+        home: Path | None = None,
+        store: Store | None = None,
         fighters: int | None = None,
         mess: float = 1.0,
         strip: Strip | None = None,
@@ -61,14 +58,12 @@ class Simulation:
         self.camera = SimulatedCamera(self.world, seed % 2**32, clock)
         self.display = Display(Window.offscreen(PROJECTOR_SIZE), Look())
         self._stack = ExitStack()
-        scratch = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="phasetrack-")))
-        lessons = Lessons(scratch / "lessons")
-        self.session = Session(store, data_home(), lessons, Zones(scratch), clock)
-        self.session.chance = random.Random(seed)
         rig = Rig(through(self.camera), strip or NoStrip(), self.display, self.camera.calibration())
         rig.align, rig.projected = self._align, self.camera.project
-        self.kiosk = Kiosk(self.session, rig, reader or LazyReader(lessons), replace(surroundings, simulated=True))
-        self._stack.callback(self.kiosk.close)
+        opening = open_kiosk(rig, home, rules, settings, store=store, reader=reader, clock=clock, simulated=True)
+        self.kiosk = self._stack.enter_context(opening)
+        self.session = self.kiosk.session
+        self.session.context.chance = random.Random(seed)
         if traits(self.session.open_fight.fight).costs:  # the barrel takes a deeper lane
             self.world.area = (*self.world.area[:3], 0.0)
         self.timeline = Timeline(clock)
@@ -113,19 +108,14 @@ class Autoplay(Simulation):
     def __init__(
         self,
         rules: str = "recovery",
-        surroundings: Surroundings | None = None,
+        settings: Settings | None = None,
         seed: int = 1,
         *,
         named: bool = True,
-        store: Store | None = None,
         **options: Any,
     ) -> None:
         self.now = 1000.0
-        owned = store or Store(None)
-        open_fight(owned, rules)
-        super().__init__(owned, surroundings or Surroundings(), seed, lambda: self.now, **options)
-        if store is None:
-            self._stack.callback(owned.close)
+        super().__init__(rules, settings, seed, lambda: self.now, **options)
         if named and self.players.fighters:
             costs = self.players.traits().costs
             adds = (

@@ -1,20 +1,14 @@
 """The simulated table in a window: a person is the GM, and the mouse is a hand."""
 
-import argparse
 import math
 from contextlib import ExitStack
 
 from kiosk.display.window import Mouse, Window, has_screen
 from kiosk.model.intents import Click, Intent
-from kiosk.runtime.devices import strip_for
 from kiosk.runtime.watchdog import Watchdog
-from kiosk.runtime.wiring import main_loop, serve_console
-from kiosk.session.session import Surroundings
+from kiosk.runtime.wiring import main_loop
 from kiosk.sim.simulation import Simulation
 from kiosk.sim.world import HALF_HEIGHT, HALF_WIDTH, Piece, Place
-from kiosk.store.fights import Store
-from kiosk.store.home import data_home
-from kiosk.store.settings import Settings
 from kiosk.text import Text
 from vision.reading import values_of
 
@@ -90,14 +84,10 @@ class Viewer:
         return pressed
 
 
-def play_in_window(store: Store, settings: Settings, args: argparse.Namespace, seed: int) -> int:
-    """With no screen, it runs for the phone alone."""
+def play(simulation: Simulation) -> None:
+    """Until the GM quits. With no screen, it runs for the phone alone."""
     with ExitStack() as stack:
-        strip = stack.enter_context(strip_for(args.led, settings))
-        surroundings = Surroundings(lift=args.lift or settings.play.lift, language=settings.display.language)
-        simulation = stack.enter_context(Simulation(store, surroundings, seed, fighters=8, mess=CALM, strip=strip))
         viewer = Viewer(simulation, stack.enter_context(Window())) if has_screen() else None
-        serve_console(stack, simulation.kiosk, data_home(), settings, args)
         simulation.timeline.start(simulation.players.follow_a_person())
         simulation.session.tell(Text("notice.demo"), seconds=30)
 
@@ -109,4 +99,3 @@ def play_in_window(store: Store, settings: Settings, args: argparse.Namespace, s
         watchdog = Watchdog()
         stack.callback(watchdog.stop)
         main_loop(simulation.kiosk, watchdog, intents)
-    return 0

@@ -41,5 +41,9 @@ def say(text: Text, language: str) -> str:
     return catalogue(language)[text.key].format(*map(worded, text.args), **{k: worded(v) for k, v in text.named})
 
 
+def next_language(language: str) -> str:
+    return LANGUAGES[(LANGUAGES.index(language) + 1) % len(LANGUAGES)]
+
+
 def word(key: str, language: str, *args: object) -> str:
     return say(Text(key, args), language)

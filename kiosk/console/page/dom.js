@@ -24,3 +24,10 @@ export const classes = (...names) => names.filter(Boolean).join(" ");
 
 export const range = (first, last, step = 1) =>
   Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, place) => first + place * step);
+
+/** As `AbortSignal.timeout`, which iPhones lack before iOS 16. */
+export function timeLimit(ms) {
+  const control = new AbortController();
+  setTimeout(() => control.abort(), ms);
+  return control.signal;
+}

@@ -1,5 +1,5 @@
 // Sends the GM's gestures. Each has a name of its own, so that a retry is applied once.
-import { useEffect, useState } from "./dom.js";
+import { timeLimit, useEffect, useState } from "./dom.js";
 import { language, store, update } from "./store.js";
 import { t } from "./words.js";
 
@@ -24,7 +24,7 @@ export function reassure(text) {
 async function deliver(path, body) {
   for (const end = Date.now() + GIVE_UP_MS; Date.now() < end; await pause(RETRY_MS)) {
     try {
-      const signal = AbortSignal.timeout(ANSWER_MS);
+      const signal = timeLimit(ANSWER_MS);
       const response = await fetch(inLanguage(path), { method: "POST", body: JSON.stringify(body), signal });
       if (response.status !== 429 && response.status !== 503)
         return { status: response.status, ...(await response.json()) };
@@ -48,7 +48,7 @@ export async function post(path, fields = {}) {
   return answer.status === 200;
 }
 
-export const command = (...commands) => post("/api/do", { commands });
+export const command = (...commands) => post("/page/intent/Do", { commands, closes_round: true });
 export const intend = (name, fields) => post(`/page/intent/${name}`, fields);
 
 /** Any other request. Gives its JSON, or tells the GM why not and gives null. */

@@ -1,4 +1,5 @@
 // Follows the kiosk's state, notices when it falls silent, and catches up by itself.
+import { timeLimit } from "./dom.js";
 import { store, update } from "./store.js";
 
 const SILENCE_MS = 6000;
@@ -20,7 +21,7 @@ export function follow(base, query = "") {
     if (store.link !== "unpaired") update({ link: "offline" });
     const status = await fetch(`${base}/state${query}`, {
       method: "HEAD",
-      signal: AbortSignal.timeout(SILENCE_MS),
+      signal: timeLimit(SILENCE_MS),
     }).then(
       (response) => response.status,
       () => 0,

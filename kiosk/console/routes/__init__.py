@@ -1,1 +1,1 @@
-"""The console's routes. `api` is the documented surface; the others serve only our own page. Private."""
+"""The HTTP routes. The server serves the `routes` of every module here."""

@@ -1,4 +1,4 @@
-"""The page's own gestures: on dice and on the rig, and those that need a roster or a random number."""
+"""Routes by which the page sends intents, and reads the session's menus."""
 
 import asyncio
 from functools import cache
@@ -7,24 +7,22 @@ from typing import Any
 from aiohttp import web
 from pydantic import BaseModel, TypeAdapter
 
-from kiosk.console import muster
-from kiosk.console.context import CONTEXT, Context
+from kiosk.console.context import CONTEXT, Context, language_of
 from kiosk.console.guard import Refusal
+from kiosk.console.limits import STALL_SECONDS
 from kiosk.console.submit import submit
-from kiosk.console.turn import turn_options
 from kiosk.model import intents
 from kiosk.rules.commands import Restraint
 from kiosk.rules.errors import RuleError
-from kiosk.rules.lines import to_json
 from kiosk.rules.state import Fight
-from kiosk.session import advancing
+from kiosk.session import joining
+from kiosk.session.registry import follow_path, menu_of, phone_intents
+from kiosk.session.steps import Action, AskNumber, Menu, Submenu
+from kiosk.session.turn_options import turn_options
+from kiosk.text import say
 
 routes = web.RouteTableDef()
 _LARGEST_NUMBER = 1e6
-_INTENTS = (
-    "Correct", "AddDie", "Ignore", "Assign", "SetZones", "SetCorners", "Answer", "PauseFight", "ResumeFight",
-    "SetPool", "SaveParty", "Teach", "Forget", "Calibrate", "SetLift", "Toggle",
-)  # fmt: skip
 
 
 class _Toggles(BaseModel):
@@ -34,13 +32,11 @@ class _Toggles(BaseModel):
     restrain: Restraint | None = None
 
 
-class _Acting(BaseModel):
-    id: str | None = None
-
-
 @cache
 def _reader(name: str) -> TypeAdapter[intents.Intent]:
-    return TypeAdapter(getattr(intents, name))
+    if name not in phone_intents():
+        raise web.HTTPNotFound
+    return TypeAdapter(phone_intents()[name])
 
 
 def _fight(context: Context) -> Fight:
@@ -55,7 +51,7 @@ def _within_reason(value: object) -> bool:
     return not isinstance(value, int | float) or abs(value) <= _LARGEST_NUMBER
 
 
-@routes.post(f"/page/intent/{{name:{'|'.join(_INTENTS)}}}")
+@routes.post("/page/intent/{name}")
 async def intent(request: web.Request) -> web.Response:
     async def make(context: Context, fields: dict[str, Any]) -> intents.Intent:
         made = _reader(request.match_info["name"]).validate_python(fields)
@@ -66,18 +62,29 @@ async def intent(request: web.Request) -> web.Response:
     return await submit(request, make)
 
 
-@routes.post("/page/next")
-async def advance(request: web.Request) -> web.Response:
-    """Unlike the kiosk's own key, this never answers a menu that happens to be open on the map."""
+@routes.get("/page/menus/{name}")
+async def menu(request: web.Request) -> web.Response:
+    session, query, language = request.app[CONTEXT].session, request.query, language_of(request)
 
-    async def make(context: Context, fields: dict[str, Any]) -> intents.Intent:
-        fight = _fight(context)
-        if not fight.open:
-            return intents.Confirm()
-        play = advancing.end_turn(fight, _Acting.model_validate(fields).id)
-        return intents.Do(tuple(map(to_json, play.commands)))
+    def listed(action: Action) -> dict[str, object]:
+        asks = action.then if isinstance(action.then, AskNumber) else None
+        return {
+            "name": action.name,
+            "text": say(action.text, language),
+            "on": action.on,
+            "opens": isinstance(action.then, Menu | Submenu),
+            "asks": asks and {"text": say(asks.text, language), "default": asks.default},
+        }
 
-    return await submit(request, make)
+    def read() -> dict[str, object]:
+        path = query.getall("path", [])
+        opened = menu_of(follow_path(session.context, request.match_info["name"], query.get("subject", ""), path))
+        if opened is None:
+            raise web.HTTPNotFound
+        actions = [listed(each) for each in opened.options if each.enabled and not each.keys_only]
+        return {"title": say(opened.text, language), "actions": actions}
+
+    return web.json_response(await asyncio.wait_for(asyncio.wrap_future(session.inbox.call(read)), STALL_SECONDS))
 
 
 @routes.get("/page/turn")
@@ -89,7 +96,7 @@ async def turn(request: web.Request) -> web.Response:
 @routes.post("/page/start")
 async def start(request: web.Request) -> web.Response:
     async def make(context: Context, fields: dict[str, Any]) -> intents.Intent:
-        return await asyncio.to_thread(muster.new_fight, context.home, muster.Opening.model_validate(fields))
+        return await asyncio.to_thread(joining.new_fight, context.home, joining.Opening.model_validate(fields))
 
     return await submit(request, make)
 
@@ -97,16 +104,8 @@ async def start(request: web.Request) -> web.Response:
 @routes.post("/page/join")
 async def join(request: web.Request) -> web.Response:
     async def make(context: Context, fields: dict[str, Any]) -> intents.Intent:
-        arrival = muster.Arrival.model_validate(fields)
-        return await asyncio.to_thread(muster.reinforce, context.home, _fight(context), arrival)
-
-    return await submit(request, make)
-
-
-@routes.post("/page/roll")
-async def roll(request: web.Request) -> web.Response:
-    async def make(context: Context, fields: dict[str, Any]) -> intents.Intent:
-        return muster.roll_for_monsters(_fight(context), context.feed.moment.view)
+        arrival = joining.Arrival.model_validate(fields)
+        return await asyncio.to_thread(joining.reinforce, context.home, _fight(context), arrival)
 
     return await submit(request, make)
 

@@ -37,7 +37,8 @@ async def table(request: web.Request) -> web.Response:
 
 @routes.get("/page/dice/{id:[0-9]{1,9}}.jpg")
 async def die(request: web.Request) -> web.Response:
-    return await _jpeg(lambda: request.app[CONTEXT].session.inbox.closeup(int(request.match_info["id"])), _DIE_PX)
+    seen = request.app[CONTEXT].session.open_fight.table.die(int(request.match_info["id"]))
+    return await _jpeg(lambda: seen.closeup if seen else None, _DIE_PX)
 
 
 @routes.get("/page/lessons/{id}.jpg")

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from kiosk.model.intents import Point
 from kiosk.model.view import Mark, Role
-from kiosk.rules.offers import RollDue, Traits, rolls_due, traits
+from kiosk.rules.offers import RollDue, Traits, traits
 from kiosk.rules.state import Fight
 from kiosk.rules.track import Track
 from kiosk.session.dice.notes import Notes, RoundNotes
@@ -24,14 +24,11 @@ class Scene:
     notes: Notes
     zones: tuple[Box, ...]
     now: float
+    dues: dict[str, RollDue]
 
     @cached_property
     def traits(self) -> Traits:
         return traits(self.fight)
-
-    @cached_property
-    def dues(self) -> dict[str, RollDue]:
-        return {due.id: due for due in rolls_due(self.fight)}
 
     @property
     def number(self) -> int:

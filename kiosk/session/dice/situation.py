@@ -34,7 +34,6 @@ def id_of(mark: Mark | None) -> int | None:
 
 def assess(scene: Scene) -> Situation:
     if scene.fight.open:
-        turns.follow(scene)
         return Situation(scene, turns.marks(scene), turns.turned_counters(scene), None)
     proposal = propose(scene)
     return Situation(scene, proposal.marks, proposal.questions, proposal)

@@ -89,7 +89,7 @@ class _Guide:
                 self._enter(STEPS[max(0, STEPS.index(self._step) - 1)])
             case intents.Plus():
                 self._enter(self._step, self._verdict)
-            case intents.Move() | intents.Toggle("language"):
+            case intents.Move() | intents.NextLanguage():
                 self._language = next_language(self._language)
                 with suppress(KioskError):
                     save_setting("display", "language", self._language)

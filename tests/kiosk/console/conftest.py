@@ -11,8 +11,8 @@ import pytest
 from kiosk.console.server import Console
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
-from kiosk.runtime.headless import headless
 from tests.hardware.fakes import FakeCamera, FakeStrip
+from tests.kiosk.running import headless
 from vision.reading import Reading
 from vision.render.maps import battle_map
 from vision.render.pieces import die_sprite

@@ -51,8 +51,8 @@ def test_a_retried_request_applies_once(table):
 def test_a_command_made_on_a_stale_screen_is_refused(table):
     table.start("recovery", Ardric=1, Bree=2, Imp=3)
     seen = table.state()["revision"]
-    assert table.ask("POST", "/page/next", {"revision": seen})[0] == 200
-    assert table.ask("POST", "/page/next", {"revision": seen})[0] == 409
+    assert table.ask("POST", "/page/intent/Advance", {"revision": seen})[0] == 200
+    assert table.ask("POST", "/page/intent/Advance", {"revision": seen})[0] == 409
     before_a_restart = "0." + table.state()["revision"].partition(".")[2]
     assert table.ask("POST", "/api/next", {"revision": before_a_restart})[0] == 409
     assert table.state()["active"] == ["Bree"]
@@ -62,8 +62,8 @@ def test_dice_that_the_gm_has_not_seen_are_not_accepted(table):
     table.roll(("d6", 4))
     seen = table.state()["revision"]
     table.roll(("d6", 4), ("d8", 2))
-    assert table.ask("POST", "/page/next", {"revision": seen})[0] == 409
-    assert table.ask("POST", "/page/next", {"revision": table.state()["revision"]})[0] == 200
+    assert table.ask("POST", "/page/intent/Advance", {"revision": seen})[0] == 409
+    assert table.ask("POST", "/page/intent/Advance", {"revision": table.state()["revision"]})[0] == 200
     assert [one["counter"] for one in table.state()["combatants"]] == [4, 2]
     assert [entry["name"][-2:] for entry in table.state()["page"]["track"]["entries"]] == ["d6", "d8"]
 

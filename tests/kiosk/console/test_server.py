@@ -14,7 +14,8 @@ from kiosk.console.context import Context
 from kiosk.console.pairing import Pairing
 from kiosk.console.server import Console
 from kiosk.errors import KioskError
-from kiosk.model.intents import Toggle
+from kiosk.model.intents import TogglePairingCode
+from kiosk.runtime.kiosk import Kiosk
 
 VERSION_1 = '{"version": 1, "gm": "gggggggggggggggggggggg", "players": "pppppppppppppppppppppp"}'
 
@@ -95,9 +96,9 @@ def test_stopping_does_not_wait_for_viewers(table, home):
 
 
 def test_a_scanned_code_leaves_the_map(table):
-    kiosk = table.session.outside.__self__
-    kiosk.rig.phone = table.console
-    table.session.inbox.submit(Toggle("qr")).result(30)
+    kiosk = table.session.context.service(Kiosk)
+    kiosk.console = table.console
+    table.session.inbox.submit(TogglePairingCode()).result(30)
     assert table.view.qr == table.console.pairing_url
     table.ask("GET", f"/?key={table.key()}")
     table.until(lambda: table.view.qr is None)

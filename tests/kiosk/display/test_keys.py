@@ -39,7 +39,7 @@ def test_letters_follow_a_latin_layout():
 
 
 def test_modifiers():
-    assert press(pygame.K_q) == intents.Toggle("qr")
+    assert press(pygame.K_q) == intents.TogglePairingCode()
     assert press(pygame.K_z, mod=pygame.KMOD_LCTRL | pygame.KMOD_LSHIFT) == intents.Redo()
     assert press(pygame.K_TAB, mod=pygame.KMOD_LSHIFT) == intents.Move(-1)
     assert press(pygame.K_TAB, mod=pygame.KMOD_LALT) is None

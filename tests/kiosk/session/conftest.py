@@ -1,17 +1,18 @@
 import itertools
+from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
 
+from hardware.cameras.choose import NoCamera
 from kiosk.model import intents
-from kiosk.runtime.wiring import open_fight
-from kiosk.session.session import Session
+from kiosk.runtime.kiosk import Rig
+from kiosk.runtime.wiring import open_kiosk
 from kiosk.store.fights import Store
-from kiosk.store.zones import Zones
+from kiosk.store.settings import Settings
 from kiosk.table.dice import Die
 from kiosk.table.watcher import Table
 from kiosk.text import say
-from vision.lessons import Lessons
 from vision.reading import Box, Reading
 
 KEYS = {"E": intents.Next(), "+": intents.Plus(), "-": intents.Minus(), ">": intents.Move(1), "<": intents.Move(-1)}
@@ -22,9 +23,11 @@ RED = (40, 40, 200)
 class Game:
     """A session whose dice are handed to it, with no camera."""
 
-    def __init__(self, store, home):
+    def __init__(self, stack, home, rules, lift, folder):
         self.now = 100.0
-        self.session = Session(store, home, Lessons(home / "lessons"), Zones(home), lambda: self.now)
+        settings, store = Settings().changed("play", "lift", lift), stack.enter_context(Store(folder))
+        opening = open_kiosk(Rig(NoCamera()), home, rules, settings, store=store, clock=lambda: self.now)
+        self.session = stack.enter_context(opening).session
         self.dice = {}
         self._serials = itertools.count(1)
 
@@ -90,18 +93,11 @@ class Game:
 
 @pytest.fixture
 def start(home):
-    games = []
-
     def start(rules="recovery", lift="off", folder=None, **options):
-        store = Store(folder)
-        open_fight(store, rules)
-        games.append(game := Game(store, home))
-        game.session.surround(replace(game.session.surroundings, lift=lift))
+        game = Game(stack, home, rules, lift, folder)
         if options:
             game.send(intents.NewFight(rules, options))
         return game
 
-    yield start
-    for game in games:
-        game.session.teacher.close()
-        game.session.store.close()
+    with ExitStack() as stack:
+        yield start

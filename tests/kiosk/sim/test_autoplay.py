@@ -5,13 +5,13 @@ import cv2
 import pytest
 
 from kiosk.cli import main
-from kiosk.session.session import Surroundings
 from kiosk.sim.simulation import Autoplay
+from kiosk.store.settings import Settings
 from vision.reader import Reader
 
 
 def score_of(rounds, rules="recovery", lift="off", seed=1, **options):
-    with Autoplay(rules, Surroundings(lift=lift), seed, **options) as game:
+    with Autoplay(rules, Settings().changed("play", "lift", lift), seed, **options) as game:
         for _ in range(rounds):
             game.play_round()
         return game.gm.score

@@ -8,7 +8,9 @@ import time
 import pytest
 
 from kiosk.rules.commands import Add, Start
+from kiosk.rules.lines import parse_command
 from kiosk.store import backups
+from kiosk.store.database import Database
 from kiosk.store.fights import Store
 from kiosk.text import say
 
@@ -180,3 +182,12 @@ def test_the_kiosk_starts_on_a_disk_that_takes_no_writes(home, resumed):
     assert python(STARTS_WITH_NO_ROOM, home).communicate(timeout=120)[0].split() == ["True", "False"]
     with Store(home) as store:
         assert (names(store), store.notice) == (["A", "B", "C"], None)
+
+
+def test_a_faulty_query_is_reported_and_the_database_is_not_set_aside(home, monkeypatch, caplog):
+    with Store(home) as store:
+        store.start([parse_command({"do": "start", "rules": "recovery"})])
+        monkeypatch.setattr(Database, "write", lambda self, *_: self.connection.execute("SELECT nothing FROM nowhere"))
+        store.do([parse_command({"do": "add", "name": "Wolf"})])
+        assert store.unsaved and "syntax error" in caplog.text
+        assert (store.notice, list(home.glob("*damaged*"))) == (None, [])

@@ -1,9 +1,9 @@
 import pytest
 
 from kiosk.model import intents
-from kiosk.session.session import Surroundings
 from kiosk.sim.simulation import Autoplay
 from kiosk.sim.world import Hand, Piece
+from kiosk.store.settings import Settings
 
 BROWN = 4
 
@@ -12,7 +12,7 @@ class Scene(Autoplay):
     """An empty simulated table. The kiosk gets its pixels, and reads them with the real reader."""
 
     def __init__(self, rules, lift, watched=True, **options):
-        super().__init__(rules, Surroundings(lift=lift), fighters=0, mess=0.0, **options)
+        super().__init__(rules, Settings().changed("play", "lift", lift), fighters=0, mess=0.0, **options)
         self.do = self.players.do
         self.hand = Hand((0, -320), (120, 150, 205), (90, 60, 50))
         self.world.hands.append(self.hand)

@@ -44,7 +44,7 @@ export function Dock({ tabs }) {
       key("back", { disabled: !canUndo || !track.round }),
       Button(
         [span(null, t(`next.${stage}`)), Icon(counting ? "check" : "next")],
-        () => press("/page/next", { id: acting().id }),
+        () => press("/page/intent/Advance", { id: acting().id }),
         {
           class: classes("primary", store.tab !== "play" && "quiet"),
         },

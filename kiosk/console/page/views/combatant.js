@@ -1,5 +1,6 @@
 // Everything that the GM may do to one combatant, a tap or two from its row.
 import { h, tags, useState } from "../dom.js";
+import { Actions } from "../parts/actions.js";
 import {
   Button,
   Chips,
@@ -11,37 +12,18 @@ import {
   Section,
   Sheet,
   Stepper,
-  Toggle,
   thenClose,
 } from "../parts/controls.js";
 import { Icon } from "../parts/icons.js";
 import { command } from "../send.js";
 import { entryOf, openSheet, page } from "../store.js";
 import { t } from "../words.js";
-import { isUnderWay } from "./points.js";
 import { TurnSheet } from "./turn.js";
 
 const { div, form, button } = tags;
 export const SIZES = ["tiny", "small", "medium", "large", "huge", "gargantuan"];
 const EFFECTS = ["bless", "haste", "rage", "poisoned", "stunned", "frightened"];
 const DURATIONS = ["1 round", "2 rounds", "3 rounds", "1 minute", "10 minutes"];
-
-/** The command that moves a counter, with all who share it, one place among those it ties with; if it can move. */
-function reorder(entry, by) {
-  const { slots, entries } = page().track;
-  const tied =
-    slots.find((slot) => slot.ids.includes(entry.id))?.ids.map(entryOf) ??
-    entries.filter((one) => one.counter === entry.counter);
-  const waiting = tied.filter((one) => !["done", "out"].includes(one.status));
-  const counters = [...new Set(waiting.map((one) => one.shares))];
-  const place = counters.indexOf(entry.shares);
-  if (place < 0 || !(place + by in counters)) return null;
-  counters.splice(place + by, 0, ...counters.splice(place, 1));
-  return {
-    do: "order",
-    names: counters.flatMap((shares) => waiting.filter((one) => one.shares === shares).map((one) => one.id)),
-  };
-}
 
 function Effects({ entry }) {
   const [label, setLabel] = useState("");
@@ -121,27 +103,16 @@ export function CombatantSheet({ id }) {
   const entry = entryOf(id);
   if (!entry) return h(Gone);
   const { traits, stage } = page();
-  const run = (text, sent, props) => sent && Button(t(text), () => thenClose(command(sent)), props);
-  const flag = (name) =>
-    Toggle(t(`flag.${name}`), entry[name], (on) => thenClose(command({ do: "change", id, [name]: on })));
-  const waiting = ["waiting", "next", "acting"].includes(entry.status);
   const playable = entry.readied || (stage !== "counters" && (traits.actions || traits.costs));
   return Sheet(
     { title: entry.name },
     h(Effects, { entry }),
     Section(
       t("in-the-fight"),
-      div(
-        { class: "tiles" },
-        ["hidden", "down", "surprised"].map(flag),
-        run("split", entry.group && { do: "change", id, group: "" }),
-        run("earlier", reorder(entry, -1)),
-        run("later", reorder(entry, 1)),
-        run("knock", traits.knockback && waiting && { do: "knock", id }),
-        run("cancel-action", traits.costs && isUnderWay(id) && { do: "cancel", id }),
+      Actions(
+        { menu: "combatant", subject: id },
         playable && Button(t(entry.readied ? "trigger" : "actions"), () => openSheet(TurnSheet, { id })),
         Button(t("edit"), () => openSheet(EditSheet, { id })),
-        run("remove", { do: "remove", id }, { class: "danger" }),
       ),
     ),
   );

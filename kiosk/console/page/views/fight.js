@@ -1,7 +1,8 @@
 // Starting, pausing and resuming fights, and keeping the party.
 import { h, tags, useState } from "../dom.js";
+import { Actions } from "../parts/actions.js";
 import { Button, Chips, Choice, Section, Toggle } from "../parts/controls.js";
-import { command, intend, reassure, useFetched } from "../send.js";
+import { intend, reassure, useFetched } from "../send.js";
 import { page, store, update } from "../store.js";
 import { t } from "../words.js";
 import { NewFight } from "./new-fight.js";
@@ -9,7 +10,7 @@ import { NewFight } from "./new-fight.js";
 const { p, small, span } = tags;
 
 function ThisFight({ reload }) {
-  const { track, traits, trackHidden, stage } = page();
+  const { track } = page();
   const named = track.entries.filter((entry) => !entry.anonymous && !entry.lair);
   const [members, setMembers] = useState(named.filter((entry) => entry.player).map((entry) => entry.id));
   const member = ({ id, name }) =>
@@ -19,21 +20,14 @@ function ThisFight({ reload }) {
     reassure(t("party-saved"));
     reload();
   };
-  const pause = async () => (await intend("PauseFight")) && reassure(t("paused"));
   return [
-    Section(
-      t(`rules.${track.rules}`),
-      Toggle(t("hide-track"), trackHidden, () => intend("Toggle", { what: "track" })),
-      Button(t("pause"), pause),
-      stage === "play" &&
-        Button(t(traits.costs ? "drop-clock" : "end-early"), () => command({ do: traits.costs ? "drop" : "end" })),
-    ),
+    Section(t(`rules.${track.rules}`), Actions({ menu: "fight" })),
     named.length > 0 &&
       Section(t("party"), Chips(named.map(member)), Button(t("save-party"), save, { disabled: !members.length })),
   ];
 }
 
-function Paused({ shelf }) {
+function Paused({ library }) {
   const resume = async (fight) => (await intend("ResumeFight", { fight })) && update({ tab: "play", lastAttack: null });
   const row = ({ id, title, rules, round, names }) =>
     Button(
@@ -48,7 +42,7 @@ function Paused({ shelf }) {
       () => resume(id),
       { class: "listed", key: id },
     );
-  const paused = shelf.fights.filter((fight) => !fight.open);
+  const paused = library.fights.filter((fight) => !fight.open);
   return paused.length ? paused.map(row) : p({ class: "empty" }, t("none-paused"));
 }
 
@@ -57,7 +51,7 @@ const PARTS = { "new-fight": NewFight, "this-fight": ThisFight, "paused-fights":
 export function FightView() {
   const [part, setPart] = useState("new-fight");
   const [loads, setLoads] = useState(0);
-  const shelf = useFetched("/page/shelf", loads, part, store.state.revision);
+  const library = useFetched("/page/library", loads, part, store.state.revision);
   return [
     Choice(
       t("tab.fight"),
@@ -66,6 +60,6 @@ export function FightView() {
       setPart,
       "segments",
     ),
-    shelf && h(PARTS[part], { shelf, loads, reload: () => setLoads(loads + 1) }),
+    library && h(PARTS[part], { library, loads, reload: () => setLoads(loads + 1) }),
   ];
 }

@@ -29,7 +29,7 @@ function Options(offered, chosen, setChosen) {
   ];
 }
 
-export function NewFight({ shelf, reload, loads }) {
+export function NewFight({ library, reload, loads }) {
   const [system, setSystem] = useState({ rules: page().track.rules, options: {} });
   const [absent, setAbsent] = useState([]);
   const [roster, setRoster] = useState({ title: "", counts: {} });
@@ -38,7 +38,7 @@ export function NewFight({ shelf, reload, loads }) {
   const [ap, setAp] = useState(USUAL_AP);
   const loaded = useFetched(rosterPath(roster.title), loads);
 
-  const inParty = ({ name, player }) => player && shelf.party.some((member) => member.name === name);
+  const inParty = ({ name, player }) => player && library.party.some((member) => member.name === name);
   const everyone = (loaded ?? []).filter((creature) => !inParty(creature));
   const encounters = [...new Set(everyone.map((creature) => creature.encounter))];
   const encounter = roster.encounter ?? encounters.find(Boolean) ?? "";
@@ -46,8 +46,8 @@ export function NewFight({ shelf, reload, loads }) {
   const countOf = ({ place, count }) =>
     roster.counts[place] ?? (creatures.length < BESTIARY_FROM || encounter ? count : 0);
   const coming = creatures.filter(countOf);
-  const party = shelf.party.filter(({ name }) => !absent.includes(name));
-  const { options, costs } = shelf.systems[system.rules];
+  const party = library.party.filter(({ name }) => !absent.includes(name));
+  const { options, costs } = library.systems[system.rules];
 
   const start = async () => {
     const pick = (creature) => ({
@@ -87,17 +87,17 @@ export function NewFight({ shelf, reload, loads }) {
         setRoster({ ...roster, counts: { ...roster.counts, [creature.place]: count } }),
       ),
     );
-  const systems = Object.keys(shelf.systems).map((rules) => [rules, t(`rules.${rules}`)]);
+  const systems = Object.keys(library.systems).map((rules) => [rules, t(`rules.${rules}`)]);
 
   return [
     Section(
       t("system"),
       Choice(t("system"), systems, system.rules, (rules) => setSystem({ rules, options: {} }), "grid"),
     ),
-    Section(t("party"), shelf.party.length ? Chips(shelf.party.map(seat)) : p({ class: "muted" }, t("no-party"))),
+    Section(t("party"), library.party.length ? Chips(library.party.map(seat)) : p({ class: "muted" }, t("no-party"))),
     Section(
       t("roster"),
-      RosterChoice(shelf.rosters, roster.title, choose),
+      RosterChoice(library.rosters, roster.title, choose),
       encounters.length > 1 &&
         Choice(
           t("encounter"),

@@ -3,7 +3,7 @@ import { h, tags, useState } from "../dom.js";
 import { Button, Chips, Choice, CounterPad, Gone, Section, Sheet, Toggle, thenClose } from "../parts/controls.js";
 import { DieBadge, Icon } from "../parts/icons.js";
 import { Order, Summary, Timeline } from "../parts/track.js";
-import { command, post } from "../send.js";
+import { command, intend } from "../send.js";
 import { acting, entryOf, openSheet, page, update } from "../store.js";
 import { t } from "../words.js";
 import { CombatantSheet } from "./combatant.js";
@@ -40,7 +40,7 @@ function RollsDue() {
     Chips(
       wanted.map(({ id, name, die }) => Button([span(null, name), DieBadge(die)], () => openSheet(RollSheet, { id }))),
     ),
-    monsters && Button(t("roll-for-monsters"), () => post("/page/roll"), { class: "wide" }),
+    monsters && Button(t("roll-for-monsters"), () => intend("RollForMonsters"), { class: "wide" }),
   );
 }
 

@@ -27,7 +27,7 @@ export function ReinforceSheet() {
   const [typed, setTyped] = useState({ name: "", size: "medium", player: false });
   const [chosen, setChosen] = useState({ uploads: 0 });
   const [search, setSearch] = useState("");
-  const titles = useFetched("/page/shelf", chosen.uploads)?.rosters ?? [];
+  const titles = useFetched("/page/library", chosen.uploads)?.rosters ?? [];
   const roster = chosen.title ?? titles[0];
   const creatures = useFetched(rosterPath(roster), chosen.uploads) ?? [];
 

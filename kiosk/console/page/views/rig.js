@@ -1,6 +1,7 @@
 // The devices, the dice that were taught, and who may connect.
 import { h, tags, useState } from "../dom.js";
 import { LANGUAGES, speak } from "../language.js";
+import { Actions } from "../parts/actions.js";
 import { isSeen } from "../parts/close-up.js";
 import { Button, Choice, IconButton, Section, Sheet } from "../parts/controls.js";
 import { intend, request, useFetched } from "../send.js";
@@ -45,7 +46,7 @@ function Teaching() {
 }
 
 function PlayersSheet() {
-  const link = useFetched("/page/shelf")?.playersLink;
+  const link = useFetched("/page/library")?.playersLink;
   return Sheet(
     { title: t("players-link") },
     p({ class: "muted" }, t(page().phoneAccess ? "players-link-how" : "players-link-local")),
@@ -61,7 +62,7 @@ function Devices() {
     Section(
       t("health"),
       health.map(Device),
-      Button(t("calibrate"), () => intend("Calibrate")),
+      Actions({ menu: "table" }),
     ),
     traits.lifts &&
       Section(
@@ -80,7 +81,7 @@ function Devices() {
         t("map-language"),
         LANGUAGES,
         mapLanguage,
-        (next) => next === mapLanguage || intend("Toggle", { what: "language" }),
+        (value) => intend("SetSetting", { section: "display", key: "language", value }),
       ),
     ),
     Section(

@@ -47,7 +47,6 @@ def test_a_round_of_full_recovery_from_the_camera(table, phone):
     phone.tap("Halberd", ".actions")
     phone.tap("Bonus action")
     phone.tap("Shortsword 1d6+3 d8", ".actions")
-    phone.tap("Next round")
     phone.shows("Round 2", "header")
     pictures.append(table.projection())
     assert {entry.name: entry.die for entry in table.view.track.entries} == {"Ardric": "d6", "Bree": "d8", "Ogre": "d8"}

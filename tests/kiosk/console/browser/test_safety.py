@@ -30,10 +30,10 @@ def test_a_double_tap_and_a_lost_answer_each_apply_once(table, phone):
     assert table.state()["active"] == ["Bree"]
 
     def lose_the_answer(route):
-        assert table.ask("POST", "/page/next", route.request.post_data)[0] == 200
+        assert table.ask("POST", "/page/intent/Advance", route.request.post_data)[0] == 200
         route.abort()
 
-    phone.page.route("**/page/next*", lose_the_answer, times=1)
+    phone.page.route("**/page/intent/Advance*", lose_the_answer, times=1)
     phone.tap("Next", "footer")
     assert table.state()["active"] == ["Corwin"]
     assert phone.page.locator(".toast").count() == 0

@@ -6,8 +6,8 @@ import numpy as np
 
 from hardware.strip import Lights
 from kiosk.model import intents
-from kiosk.runtime.headless import headless
 from tests.hardware.fakes import FakeCamera, FakeStrip
+from tests.kiosk.running import headless
 
 PICTURE = np.full((360, 640, 3), 128, np.uint8)
 

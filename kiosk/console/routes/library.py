@@ -1,4 +1,4 @@
-"""What lies around the fight: systems, the party, rosters, paused fights, the log and the lessons."""
+"""Routes for the party, rosters, stored fights, the log and the lessons."""
 
 import asyncio
 from pathlib import PurePath
@@ -21,12 +21,12 @@ routes = web.RouteTableDef()
 _LOG_LINES = 300
 
 
-@routes.get("/page/shelf")
-async def shelf(request: web.Request) -> web.Response:
-    return web.json_response(await asyncio.to_thread(_shelf, request.app[CONTEXT]))
+@routes.get("/page/library")
+async def contents(request: web.Request) -> web.Response:
+    return web.json_response(await asyncio.to_thread(_contents, request.app[CONTEXT]))
 
 
-def _shelf(context: Context) -> dict[str, object]:
+def _contents(context: Context) -> dict[str, object]:
     return {
         "systems": {
             rules: {"options": options, "costs": traits(apply(None, Start(rules=rules))).costs}

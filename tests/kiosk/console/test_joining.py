@@ -18,7 +18,7 @@ def test_an_uploaded_roster_starts_a_fight(table):
 def test_the_monsters_roll_with_their_modifier_and_the_players_do_not(table):
     table.ask("PUT", PATH, ROSTER.encode())
     table.ask("POST", "/page/start", {"rules": "tabletop", "party": ["Анастас"], **RATS})
-    assert table.ask("POST", "/page/roll")[0] == 200
+    assert table.ask("POST", "/page/intent/RollForMonsters")[0] == 200
     hero, *rats = table.view.track.entries
     (total,) = {rat.rolled for rat in rats}
     assert hero.rolled is None and 31 <= total <= 50
@@ -33,4 +33,4 @@ def test_a_pick_from_a_roster_that_has_since_changed_is_refused(table):
 def test_a_file_that_is_no_roster_is_not_kept(table):
     status, answer = table.ask("PUT", PATH, b"PK\x03\x04")
     assert (status, "workbook" in answer["error"]) == (400, True)
-    assert table.ask("GET", "/page/shelf")[1]["rosters"] == []
+    assert table.ask("GET", "/page/library")[1]["rosters"] == []

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from kiosk.errors import KioskError
+from kiosk.errors import Refusal
 from kiosk.model.intents import Do, NewFight
-from kiosk.model.view import View
+from kiosk.model.view import Mark
 from kiosk.rosters.fields import MAX_COUNT
 from kiosk.rosters.joining import as_add, head_count
 from kiosk.rosters.library import Library
@@ -18,6 +18,7 @@ from kiosk.rules.engine import apply
 from kiosk.rules.lines import to_json
 from kiosk.rules.offers import numbered, rolls_due, traits
 from kiosk.rules.state import Combatant, Fight
+from kiosk.session.steps import Play
 from kiosk.store.party import load_party
 
 _DICE = random.SystemRandom()
@@ -68,28 +69,28 @@ def reinforce(home: Path, fight: Fight, arrival: Arrival) -> Do:
     coming = [(add.model_copy(update={"hidden": add.hidden or arrival.hidden}), count) for add, count in coming]
     adds = _joining(fight, coming, arrival)
     if not adds:
-        raise KioskError("nobody was picked")
+        raise Refusal("refused.nobody_picked")
     return Do(_lines(adds))
 
 
-def roll_for_monsters(fight: Fight, view: View) -> Do:
+def roll_for_monsters(fight: Fight, marks: Iterable[Mark], chance: random.Random) -> Play:
     """A monster whose real die lies on the table keeps it. In mid-round, only latecomers roll."""
-    rolled_by_hand = {mark.owner for mark in view.marks if mark.role == "proposed"}
+    rolled_by_hand = {mark.owner for mark in marks if mark.role == "proposed"}
     rolls = [
-        Roll(id=due.id, value=_roll(fight.find(due.id), due.die))
+        Roll(id=due.id, value=_roll(fight.find(due.id), due.die, chance))
         for due in rolls_due(fight)
         if not (due.player or due.anonymous or rolled_by_hand & {due.id, *due.members})
         and (not fight.open or fight.find(due.id).late)
     ]
     if not rolls:
-        raise KioskError("no monster has a roll due")
-    return Do(_lines(rolls))
+        raise Refusal("refused.no_monster_rolls")
+    return Play(tuple(rolls))
 
 
-def _roll(who: Combatant, due: Due) -> int:
+def _roll(who: Combatant, due: Due, chance: random.Random) -> int:
     """After a turn whose action was not named, the size die stands in."""
     die = shifted(sides(SIZE_DIE[who.size or "medium"]), who.steps) if due == "any" else due
-    return _DICE.randint(1, sides(die)) + (who.initiative if die == "d20" else 0)
+    return chance.randint(1, sides(die)) + (who.initiative if die == "d20" else 0)
 
 
 def _picked(home: Path, picks: _Picks) -> list[tuple[Add, int]]:
@@ -97,7 +98,7 @@ def _picked(home: Path, picks: _Picks) -> list[tuple[Add, int]]:
     found = []
     for pick in picks.picks:
         if pick.place >= len(creatures) or creatures[pick.place].name != pick.name:
-            raise KioskError(f"the roster {picks.roster} has changed: pick it again")
+            raise Refusal("refused.roster_changed", picks.roster)
         creature = creatures[pick.place]
         found.append((as_add(creature), head_count(creature, _DICE) if pick.count is None else pick.count))
     return found

@@ -1,0 +1,35 @@
+// Draws one of the kiosk's menus: the same list of actions that its keys go through.
+import { component, tags } from "../dom.js";
+import { intend, useFetched } from "../send.js";
+import { openSheet, store } from "../store.js";
+import { Button, NumberPad, Sheet, Toggle, thenClose } from "./controls.js";
+
+const { div } = tags;
+const LARGEST = 1e6;
+
+function useMenu({ menu, subject = "", path = [] }) {
+  const query = new URLSearchParams([["subject", subject], ...path.map((name) => ["path", name])]);
+  return useFetched(`/page/menus/${menu}?${query}`, store.state.revision);
+}
+
+const choose = (place, value) => thenClose(intend("Choose", { ...place, value }));
+
+const NumberSheet = ({ place, asks }) =>
+  Sheet({ title: asks.text }, NumberPad({ values: [], typed: [-LARGEST, LARGEST], onPick: (n) => choose(place, n) }));
+
+function MenuSheet(place) {
+  const fetched = useMenu(place);
+  return Sheet({ title: fetched?.title }, Tiles(place, fetched));
+}
+
+function Tiles(from, fetched, more) {
+  const tile = ({ name, text, on, opens, asks }) => {
+    const place = { menu: from.menu, subject: from.subject, path: [...(from.path ?? []), name] };
+    const pick = () => (opens ? openSheet(MenuSheet, place) : asks ? openSheet(NumberSheet, { place, asks }) : choose(place));
+    return on === null ? Button(text, pick) : Toggle(text, on, pick);
+  };
+  return div({ class: "tiles" }, fetched?.actions.map(tile), more);
+}
+
+/** `Actions({ menu: "combatant", subject: id })`. Any children follow the menu's own buttons. */
+export const Actions = component((props) => Tiles(props, useMenu(props), props.children));

@@ -1,0 +1,81 @@
+"""Opening, answering and closing menus, questions and panels, and the keys that mean different things in each."""
+
+from collections.abc import Iterator
+
+from kiosk.errors import Refusal
+from kiosk.model import intents
+from kiosk.session.context import Context
+from kiosk.session.menus import FIGHT, MAIN, TABLE
+from kiosk.session.registry import MENUS, follow_path, handles
+from kiosk.session.steps import Action, AskNumber, Menu, Step, Submenu
+from kiosk.text import Text
+
+
+@handles(Menu, AskNumber)
+def show(context: Context, step: Menu | AskNumber) -> None:
+    context.keyboard.open(step)
+
+
+@handles(Submenu)
+def build(context: Context, submenu: Submenu) -> Step:
+    return submenu.build()
+
+
+@handles(intents.OpenMenu)
+def open_menu(context: Context, intent: intents.OpenMenu) -> Step | None:
+    if isinstance(context.keyboard.opened, Menu):
+        context.keyboard.open(None)
+        return None
+    named, seen = MENUS[intent.page], context.on_map
+    return named.build(seen, named.find(seen, ""))
+
+
+@handles(intents.Choose)
+def choose(context: Context, intent: intents.Choose) -> Step | None:
+    action = follow_path(context, intent.menu, intent.subject, intent.path)
+    if isinstance(action.then, AskNumber) and intent.value is not None:
+        return action.then.then(intent.value)
+    if isinstance(action.then, AskNumber | Menu | Submenu):  # the phone's menus never open on the map
+        raise Refusal("refused.unavailable")
+    return action.take()
+
+
+@handles(intents.Answer)
+def answer(context: Context, intent: intents.Answer) -> Step | None:
+    asked = next((each for each in context.questions if each.id == intent.question), None)
+    if asked is None or not 0 <= intent.option < len(asked.options):
+        raise Refusal("refused.answered")
+    if asked is context.keyboard.opened:
+        context.keyboard.open(None)
+    return asked.options[intent.option].take()
+
+
+@handles(intents.Next, intents.Cancel)
+def close_panel_or_press(context: Context, key: intents.Intent) -> Step | None:
+    panels = context.panels
+    if not (panels.qr or panels.help or panels.sign or panels.crib):
+        return press(context, key)
+    then, panels.after_sign, panels.sign = panels.after_sign, None, None
+    panels.qr = panels.help = panels.crib = False
+    return then if key == intents.Next() else None
+
+
+@handles(intents.Digit, intents.Move, intents.Minus, intents.Plus)
+def press(context: Context, key: intents.Intent) -> Step | None:
+    return context.keyboard.press(key, context.on_map.situation)
+
+
+@handles(intents.ToggleHelp)
+def toggle_help(context: Context, intent: intents.ToggleHelp) -> None:
+    context.panels.help, context.panels.qr = not context.panels.help, False
+
+
+@MAIN.offers(7)
+def submenus(context: Context, _: None) -> Iterator[Action]:
+    yield Action(Text("menu.fight"), FIGHT.opener(context, None))
+    yield Action(Text("menu.table"), TABLE.opener(context, None))
+
+
+@TABLE.offers(6)
+def keys(context: Context, _: None) -> Iterator[Action]:
+    yield Action(Text("menu.help"), intents.ToggleHelp(), keys_only=True)

@@ -1,0 +1,54 @@
+"""Builds the GM's view from the session's context."""
+
+from kiosk.model.view import Health, Notice, Question, Stage, View
+from kiosk.session.context import Context
+from kiosk.session.dice.situation import id_of
+from kiosk.session.prompts import prompt
+from kiosk.text import Text
+
+_STAGES: dict[str, Stage] = {"rolling": "counters", "playing": "play", "over": "round-end"}
+
+
+def view_of(context: Context, proposal: int, simulated: bool) -> View:
+    situation, keyboard, fight, rig = context.situation, context.keyboard, context.open_fight, context.rig
+    settings, panels, on_map = context.settings.current, context.panels, context.on_map.situation
+    camera_works = any(each.device == "camera" and each.state in ("ok", "starting") for each in rig.health)
+    unsaved = (Notice(Text("notice.unsaved"), "warning"),) if fight.store.unsaved else ()
+    return View(
+        revision=fight.revision,
+        stage=_STAGES[fight.track.stage],
+        rules=fight.fight.rules,
+        track=fight.track,
+        players_track=fight.players_track,
+        prompt=prompt(on_map, keyboard, camera_works),
+        marks=situation.marks,
+        proposal=proposal,
+        count=situation.proposal.count_text if situation.proposal else None,
+        selected=id_of(keyboard.selected(on_map)),
+        typed=keyboard.typed,
+        questions=tuple(
+            Question(each.id, each.text, tuple(option.text for option in each.options), 0, each.mark, each.secret)
+            for each in context.questions
+        ),
+        menu=keyboard.menu(on_map),
+        notices=unsaved + context.notices.current(context.clock()),
+        health=(*rig.health, Health("disk", "failing" if unsaved else "ok")),
+        mental=situation.scene.round.edits.mental,
+        zones=situation.scene.zones,
+        camera_size=fight.table.size,
+        corners=rig.corners,
+        turn_started=fight.turn_started if fight.track.acting else None,
+        can_undo=fight.can_undo,
+        can_redo=fight.can_redo,
+        lift=settings.play.lift,
+        language=settings.display.language,
+        display=settings.display,
+        track_hidden=fight.fight.veiled,
+        show_help=panels.help,
+        show_crib=panels.crib,
+        blackout=panels.blackout,
+        sign=panels.sign,
+        qr=rig.pairing_url if panels.qr else None,
+        phone_access=rig.phone_access,
+        simulated=simulated,
+    )
