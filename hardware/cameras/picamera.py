@@ -2,14 +2,17 @@
 
 import errno
 import json
+import logging
+import re
 import socket
 import subprocess
 import sys
-import time
+import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import cv2
 import numpy as np
@@ -27,10 +30,11 @@ START_TIMEOUT = 20.0
 _MODELS = {"imx219": "Module 2", "imx708": "Module 3", "imx477": "HQ"}
 _AF_MANUAL, _AF_AUTO, _AF_START = 0, 1, 0
 _AF_FINISHED = (2, 3)
-_CHANGE_FRAMES, _MOST_FRAMES = 8, 45
+_CHANGE_FRAMES, _MOST_FRAMES = 12, 90
 _MOST_ARRAY_BYTES = 256 * 1024 * 1024
 
 Metadata = dict[str, Any]
+log = logging.getLogger(__name__)
 
 
 class PiCamera:
@@ -39,6 +43,7 @@ class PiCamera:
     def __init__(self, python: Sequence[str] = SYSTEM_PYTHON) -> None:
         self._python = python
         self._child: subprocess.Popen[bytes] | None = None
+        self._logged = ""
 
     def __call__(self) -> "PiDriver":
         if sys.platform != "linux" and self._python == SYSTEM_PYTHON:
@@ -50,19 +55,46 @@ class PiCamera:
             command = [*self._python, str(CHILD), str(PREVIEW_WIDTH)]
             try:
                 self._child = subprocess.Popen(
-                    command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+                    command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
                 )
             except OSError as error:
                 link.close()
                 raise HardwareError(f"cannot run {command[0]}: {error.strerror}") from error
-        return PiDriver(self._child, link)
+        return PiDriver(self._child, link, self._log_once)
+
+    def _log_once(self, error: HardwareError, output: str) -> None:
+        """The camera is tried again every few seconds, and says the same each time."""
+        if output and str(error) != self._logged:
+            self._logged = str(error)
+            log.info("libcamera said:\n%s", output)
+
+
+class _Output:
+    """The last lines of the child's standard error, where libcamera gives its reasons."""
+
+    def __init__(self, child: subprocess.Popen[bytes]) -> None:
+        self._lines: deque[bytes] = deque(maxlen=12)
+        self._reader = threading.Thread(target=self._read, args=(child.stderr,), name="libcamera-output", daemon=True)
+        self._reader.start()
+
+    def _read(self, stream: IO[bytes]) -> None:
+        with stream:
+            while line := stream.readline(500):
+                self._lines.append(line)
+
+    def text(self) -> str:
+        self._reader.join(0.1)  # the reason may still be in the pipe
+        return re.sub(r"\x1b\[[\d;]*m", "", b"".join(self._lines.copy()).decode(errors="replace")).strip()
 
 
 class PiDriver(Driver):
     starts_locked = True
 
-    def __init__(self, child: subprocess.Popen[bytes], link: socket.socket) -> None:
+    def __init__(
+        self, child: subprocess.Popen[bytes], link: socket.socket, failed: Callable[[HardwareError, str], None]
+    ) -> None:
         self._child, self._link, self._answers = child, link, link.makefile("rb")
+        self._output, self._failed = _Output(child), failed
         try:
             link.settimeout(START_TIMEOUT)
             hello, _ = self._exchange(None)
@@ -148,12 +180,13 @@ class PiDriver(Driver):
         return float(min(max(value, low), high if high > low else value))
 
     def _frame(self, full: bool, controls: Metadata) -> tuple[Picture, Metadata]:
-        asked_at = time.monotonic()  # the child skips frames whose exposure began earlier
         header, arrays = self._exchange({"full": full, "controls": controls})
         small = shrink(_from_yuv420(arrays[0], self._preview_width), self._size)
         picture = Picture(self._size, small, arrays[1] if full else None)
-        picture.taken_at = asked_at
-        return picture, header["metadata"]
+        metadata = header["metadata"]
+        exposure_began = metadata["SensorTimestamp"] / 1e9 - metadata["ExposureTime"] / 1e6  # by the monotonic clock
+        picture.taken_at = min(picture.taken_at, exposure_began)
+        return picture, metadata
 
     def _exchange(self, order: Metadata | None) -> tuple[Metadata, list[Image]]:
         try:
@@ -164,14 +197,20 @@ class PiDriver(Driver):
                 raise EOFError
             header = json.loads(line)
             if "error" in header:
-                raise _explain(header)
+                raise self._failure(header)
             return header, [self._array(shape) for shape in header["shapes"]]
         except TimeoutError as error:
-            raise _explain({"error": "TimeoutError"}) from error
+            raise self._failure({"error": "TimeoutError"}) from error
         except (OSError, EOFError) as error:
-            raise HardwareError("its driver stopped: check the ribbon cable") from error
+            raise self._failure({"error": "EOFError"}) from error
         except (ValueError, KeyError, TypeError) as error:
             raise HardwareError("what it sends is not a picture", Status.GARBLED) from error
+
+    def _failure(self, report: Metadata) -> HardwareError:
+        output = self._output.text()
+        error = _explain(report, output)
+        self._failed(error, output)
+        return error
 
     def _array(self, shape: list[int]) -> Image:
         if not 0 < np.prod(shape) <= _MOST_ARRAY_BYTES:
@@ -195,16 +234,22 @@ def _from_yuv420(planes: Image, width: int) -> Image:
     return cv2.cvtColor(cv2.merge([planes[:height, :width], *chroma]), cv2.COLOR_YCrCb2BGR)
 
 
-def _explain(report: Metadata) -> HardwareError:
+def _explain(report: Metadata, output: str) -> HardwareError:
     kind, message = report["error"], report.get("message", "")
+    complaints = re.findall(r"\b(?:ERROR|FATAL) .*?\.cpp:\d+ (.+)", output)
+    reason = f" (libcamera: {complaints[-1][:160]})" if complaints else ""
     if kind == "TimeoutError":
         return HardwareError("it has stopped sending pictures: check the ribbon cable", Status.STALLED)
-    if kind in ("ModuleNotFoundError", "ImportError"):
+    if kind == "EOFError":
+        return HardwareError(f"its driver stopped: check the ribbon cable{reason}")
+    if kind == "ModuleNotFoundError":
         return HardwareError("Picamera2 is not installed: on a Raspberry Pi, run `sudo apt install python3-picamera2`")
+    if "Permission denied" in message + reason:
+        return HardwareError("no permission to use it: run `sudo usermod -aG video $USER`, and log in again")
     if kind == "IndexError" or message.startswith("No camera"):
-        return HardwareError("none is connected: switch the Pi off, and check the ribbon cable")
-    if "did not complete" in message:
+        return HardwareError(f"none is connected: switch the Pi off, and check the ribbon cable{reason}")
+    if "resource busy" in message or "in use by another process" in output:
         return HardwareError("another program is using it")
     if report.get("errno") == errno.ENOMEM:
         return HardwareError("out of camera memory: add cma-512 to the vc4-kms-v3d line of /boot/firmware/config.txt")
-    return HardwareError(f"Picamera2 failed: {kind}: {message}")
+    return HardwareError(f"Picamera2 failed: {kind}: {message}{reason}")

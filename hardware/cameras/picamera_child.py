@@ -13,7 +13,7 @@ from typing import Any
 FRAME_TIMEOUT = 1.8
 HANG_SECONDS = 30
 """The alarm kills a process that hangs after the kiosk has gone, so that the camera is free again."""
-METADATA = ("ExposureTime", "AnalogueGain", "ColourGains", "LensPosition", "AfState")
+METADATA = ("ExposureTime", "AnalogueGain", "ColourGains", "LensPosition", "AfState", "SensorTimestamp")
 
 
 def answer(link: socket.socket, header: dict[str, Any], *arrays: Any) -> None:
@@ -45,7 +45,8 @@ def start(camera: Any, preview_width: int) -> dict[str, Any]:
 def send_frame(link: socket.socket, camera: Any, order: dict[str, Any]) -> None:
     if order["controls"]:
         camera.set_controls({k: tuple(v) if isinstance(v, list) else v for k, v in order["controls"].items()})
-    request = camera.capture_request(wait=FRAME_TIMEOUT, flush=True)
+    # Flushing costs at least every second frame. Only a full picture is worth that: a stale one would be sent again.
+    request = camera.capture_request(wait=FRAME_TIMEOUT, flush=order["full"])
     try:
         arrays = [request.make_array(stream) for stream in (("lores", "main") if order["full"] else ("lores",))]
         metadata = request.get_metadata()
@@ -72,7 +73,11 @@ def serve(link: socket.socket, preview_width: int) -> None:
 
 
 def report(link: socket.socket, error: Exception) -> None:
-    answer(link, {"error": type(error).__name__, "errno": getattr(error, "errno", None), "message": str(error)[:200]})
+    """Picamera2 words every failure to open alike, and chains the real cause to it."""
+    cause: BaseException = error
+    while cause.__cause__:
+        cause = cause.__cause__
+    answer(link, {"error": type(cause).__name__, "errno": getattr(cause, "errno", None), "message": str(cause)[:200]})
 
 
 def main() -> None:

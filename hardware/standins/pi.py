@@ -1,15 +1,15 @@
-"""A Picamera2 with no Pi: padded rows, controls that lag and are refused by name, and hangs that ignore signals.
+"""A Picamera2 with no Pi: a slow sensor, padded rows, controls that lag or are refused, and hangs that ignore signals.
 
 `python -m hardware.standins.pi FOLDER CHILD ...` runs the real child with it. FOLDER holds the scene and the fault.
 """
 
 import json
+import math
 import os
 import runpy
 import signal
 import sys
 import time
-from collections import deque
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -27,7 +27,9 @@ _LIMITS: dict[str, tuple[Any, ...]] = {
 }
 _FOCUS_LIMITS = {"AfMode": (0, 2, 0), "AfTrigger": (0, 1, 0), "LensPosition": (0.0, 32.0, 1.0)}
 AUTOMATIC = {"ExposureTime": 41_000, "AnalogueGain": 2.0, "ColourGains": (1.9, 1.5), "LensPosition": 1.18}
-_LAG_FRAMES = 6
+SENSOR_FPS = 14
+"""A Module 3 at full resolution. A frame takes all of that time to be read out."""
+_LAG_FRAMES = 7
 
 
 class Pi:
@@ -90,8 +92,9 @@ class Picamera2:
         self.camera_controls = _LIMITS | (_FOCUS_LIMITS if model.startswith("imx708") else {})
         self.sensor_resolution = np.load(self.folder / "scene.npy").shape[1::-1]
         self._controls: dict[str, Any] = {}
-        self._in_flight: deque[dict[str, Any]] = deque([{}], maxlen=_LAG_FRAMES)
-        self._started, self._frames = False, 0
+        self._changes: list[tuple[float, dict[str, Any]]] = [(0.0, {})]
+        self._read_out_at = time.monotonic()
+        self._started, self._noise = False, np.zeros(32, np.uint8)
         self._arrays: dict[str, tuple[object, Any]] = {}
         _replace(self.folder / "pid", str(os.getpid()))
 
@@ -115,6 +118,7 @@ class Picamera2:
         for name in controls.keys() - self.camera_controls.keys():
             raise RuntimeError(f"Control {name} is not advertised by libcamera")
         self._controls = self._controls | controls
+        self._changes.append((time.monotonic() + _LAG_FRAMES / SENSOR_FPS, self._controls))
         _replace(self.folder / "controls", json.dumps(self._controls))
 
     def capture_request(self, wait: float, flush: bool) -> Any:
@@ -126,9 +130,9 @@ class Picamera2:
             raise TimeoutError
         if fault is Fault.GARBAGE:
             os.write(0, b"\xfe\x00 segfault in progress\n")
-        time.sleep(0.03)
-        self._frames += fault is not Fault.FROZEN
-        self._in_flight.append(self._controls)
+        self._wait_for_frame(flush)
+        if fault is not Fault.FROZEN:
+            self._noise = np.frombuffer(os.urandom(32), np.uint8) % 11
         return SimpleNamespace(make_array=self._array, get_metadata=self._metadata, release=lambda: None)
 
     def cancel_all_and_flush(self) -> None:
@@ -142,20 +146,28 @@ class Picamera2:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         time.sleep(60)
 
+    def _wait_for_frame(self, flush: bool) -> None:
+        """As Picamera2 does: it keeps the newest whole frame, and `flush` skips those that were exposed too early."""
+        now, exposure = time.monotonic(), self._metadata()["ExposureTime"] / 1e6
+        period = max(1 / SENSOR_FPS, exposure)
+        earliest = now + exposure if flush else now - 1 / SENSOR_FPS - period
+        self._read_out_at += period * max(1, math.ceil((earliest - self._read_out_at) / period))
+        time.sleep(max(0.0, self._read_out_at + 1 / SENSOR_FPS - now))
+
     def _metadata(self) -> dict[str, Any]:
-        held = self._in_flight[0]
+        held = next(controls for since, controls in reversed(self._changes) if since <= self._read_out_at)
         metadata: dict[str, Any] = {name: held.get(name) or AUTOMATIC[name] for name in AUTOMATIC}
         metadata["ExposureTime"] -= 7  # whole sensor lines
         if "LensPosition" not in self.camera_controls:
             del metadata["LensPosition"]
-        return metadata | {"AfState": 2 if "AfTrigger" in held else 0, "SensorTimestamp": time.monotonic_ns()}
+        return metadata | {"AfState": 2 if "AfTrigger" in held else 0, "SensorTimestamp": int(self._read_out_at * 1e9)}
 
     def _array(self, stream: str) -> Any:
         stamp = (status := (self.folder / "scene.npy").stat()).st_ino, status.st_mtime_ns
         if stream not in self._arrays or self._arrays[stream][0] != stamp:
             self._arrays[stream] = (stamp, self._expose(stream))
         array = self._arrays[stream][1]
-        array[0, :32] = 100 + self._frames % 11  # stands in for sensor noise
+        array[0, :32].T[...] = 100 + self._noise
         return array
 
     def _expose(self, stream: str) -> Any:

@@ -3,7 +3,9 @@ import os
 import subprocess
 import sys
 import textwrap
+import time
 
+import numpy as np
 import pytest
 
 from hardware.camera import Controls
@@ -11,7 +13,7 @@ from hardware.cameras.picamera import PiCamera
 from hardware.errors import HardwareError
 from hardware.health import Status
 from hardware.standins.faults import Fault
-from hardware.standins.pi import AUTOMATIC, Pi
+from hardware.standins.pi import AUTOMATIC, SENSOR_FPS, Pi
 
 # The real child runs against the real package's signatures; the stand-in supplies the behaviour behind them.
 WITH_REAL_SIGNATURES = """
@@ -94,11 +96,45 @@ def test_a_camera_without_autofocus_is_not_asked_to_focus(rig):
     assert built.end.controls.keys() == {"ExposureTime", "AnalogueGain", "AwbEnable", "ColourGains"}
 
 
+def test_previews_skip_no_frame_and_a_full_picture_is_fresh(tmp_path, scene):
+    driver = PiCamera(Pi(tmp_path, scene()).python)()
+    try:
+        gaps = {full: np.diff([driver.read(full).taken_at for _ in range(8)]) * SENSOR_FPS for full in (False, True)}
+        assert gaps[False].min() == pytest.approx(1) and gaps[True].min() > 1.99
+        asked_at = time.monotonic()
+        assert driver.read(full=True).taken_at >= asked_at
+        assert driver.read(full=False).taken_at < time.monotonic() - 1 / SENSOR_FPS, "dated by its exposure"
+    finally:
+        driver.close()
+
+
+NOT_OPENED = "raise RuntimeError('Camera __init__ sequence did not complete.') from"
+
+
+def says(line):
+    return f"import sys; print('[0:59:20.97] [3232] {line}', file=sys.stderr); {NOT_OPENED} RuntimeError('failed')"
+
+
+def test_what_libcamera_says_is_logged_once(tmp_path, caplog):
+    (tmp_path / "picamera2.py").write_text(says("WARN RPI vc4.cpp:1 Mismatch between Unicam and CamHelper"))
+    connect = PiCamera(("env", f"PYTHONPATH={tmp_path}", sys.executable, "-S"))
+    with caplog.at_level("INFO"):
+        for _ in range(2):
+            with pytest.raises(HardwareError):
+                connect()
+    assert caplog.text.count("Mismatch between Unicam") == 1
+
+
 @pytest.mark.parametrize(
     ("failure", "advice"),
     [
         ("raise ModuleNotFoundError('picamera2')", "apt install python3-picamera2"),
-        ("raise RuntimeError('Camera __init__ sequence did not complete.')", "another program"),
+        (f"{NOT_OPENED} RuntimeError('Failed to acquire camera: Device or resource busy')", "another program"),
+        (says("INFO Camera camera.cpp:1021 Pipeline handler in use by another process"), "another program"),
+        (f"{NOT_OPENED} RuntimeError('Failed to acquire camera: Permission denied')", "usermod -aG video"),
+        (f"{NOT_OPENED} KeyError('PixelArraySize')", "KeyError: 'PixelArraySize'"),
+        (says("ERROR RPI vc4.cpp:22 Failed to load a suitable IPA library"), "libcamera: Failed to load a suitable"),
+        ("raise ImportError('libpisp.so.1: cannot open shared object file')", "libpisp"),
         ("raise RuntimeError('No camera number 0 found')", "none is connected"),
         ("raise OSError(12, 'Cannot allocate memory')", "cma-512"),
         ("import os; os._exit(1)", "its driver stopped"),
