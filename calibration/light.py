@@ -10,8 +10,6 @@ from calibration.model import Exposure
 from calibration.rig import Shooter, Shot
 from calibration.spaces import Array
 
-PROJECTOR_FRAME_US = 16_667
-"""A DLP projector shows its colours in turn: other exposures see bands."""
 WHITES = (255, 215, 180, 150, 125, 100)
 START_S = 1.5
 """Long enough for whatever was on show before to have left a late camera's picture."""
@@ -77,7 +75,8 @@ def _fix_exposure(shooter: Shooter) -> Exposure | None:
     held = shooter.rig.hold(Exposure())
     if held is None or held.exposure_us is None:
         return held
-    whole_frames = max(1, round(held.exposure_us / PROJECTOR_FRAME_US)) * PROJECTOR_FRAME_US
+    frame_us = round(1e6 / shooter.rig.hz)
+    whole_frames = max(1, round(held.exposure_us / frame_us)) * frame_us
     gain = held.gain and max(1.0, held.gain * held.exposure_us / whole_frames)
     return shooter.rig.hold(replace(held, exposure_us=whole_frames, gain=gain))
 

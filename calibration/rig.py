@@ -27,6 +27,8 @@ class Rig:
     hold: Callable[[Exposure], Exposure | None] = lambda wanted: None
     """Fixes the camera's controls, and gives what is held; None if it has none."""
     clock: Callable[[], float] = time.monotonic
+    hz: int = 60
+    """The projector's refresh rate. A DLP projector shows its colours in turn, so only whole frames show no bands."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from typing import Literal, NamedTuple, Self
 
 import cv2
@@ -9,13 +10,19 @@ import numpy as np
 import pygame
 
 from calibration.spaces import Array, Size
+from kiosk.display.modes import frame_rate, open_in_best_mode
 from kiosk.errors import KioskError
+from kiosk.text import Text
 
 DEFAULT_SIZE = (1280, 720)
 NO_SCREEN = (
     "no screen to draw on: plug in the projector or a monitor; with no desktop, "
     "the user must be in the groups video and render, and no other program may hold the screen"
 )
+POINTER_SECONDS = 5.0
+"""How long the pointer stays on a full screen after the mouse was last used."""
+_LEAST_MOTIONS = 4
+"""SDL sends a motion of its own on going full screen. A hand on the mouse sends dozens."""
 _UNSEEN_DRIVERS = {"dummy", "offscreen", "evdev"}
 _MOUSE_KINDS: dict[int, Literal["down", "move", "up"]] = {
     pygame.MOUSEBUTTONDOWN: "down",
@@ -41,10 +48,15 @@ def has_screen() -> bool:
         return False
 
 
+def has_desktop() -> bool:
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
 def _start_video() -> str:
-    desktop = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    if sys.platform == "linux" and not desktop:
+    if not has_desktop():
         os.environ.setdefault("SDL_VIDEODRIVER", "kmsdrm")  # or SDL may silently draw off screen
+    if os.environ.get("SDL_VIDEODRIVER", "").lower() == "kmsdrm":
+        os.environ.setdefault("SDL_RENDER_VSYNC", "1")  # without it, page flips fail and garble a Pi's picture
     os.environ.setdefault("SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS", "0")  # the GM may use the laptop's own screen
     pygame.display.init()
     return pygame.display.get_driver()
@@ -79,6 +91,10 @@ class Window:
         self._keys: list[pygame.Event] = []
         self._mouse: list[Mouse] = []
         self._shown: tuple[Size, pygame.Rect] | None = None
+        self._painted_over = False
+        self._hides_pointer, self._motions, self._mouse_used_at = False, 0, 0.0
+        self.problem: Text | None = None
+        """Why nobody can see the picture just now."""
         if not in_memory:
             self._open(size or DEFAULT_SIZE, fullscreen)
 
@@ -94,7 +110,11 @@ class Window:
             pygame.display.set_caption("phasetrack")
             if fullscreen or driver.lower() == "kmsdrm":
                 screens = pygame.display.get_desktop_sizes()  # on a laptop, the projector comes last
-                pygame.display.set_mode(screens[-1], pygame.FULLSCREEN, display=len(screens) - 1)
+                if driver.lower() == "kmsdrm":
+                    open_in_best_mode(len(screens) - 1)
+                else:
+                    pygame.display.set_mode(screens[-1], pygame.FULLSCREEN, display=len(screens) - 1)
+                self._hides_pointer, self._motions = True, 0
                 pygame.mouse.set_visible(False)
             else:
                 pygame.display.set_mode(size, pygame.RESIZABLE)
@@ -112,6 +132,11 @@ class Window:
     def size(self) -> Size:
         return self.surface.get_size()
 
+    @property
+    def hz(self) -> int:
+        """The screen's refresh rate, which is taken to be the usual one where it is unknown."""
+        return frame_rate(pygame.display.get_current_refresh_rate() if self._memory is None else 0)
+
     def flip(self) -> None:
         """Puts `surface` on the screen."""
         if self._memory is None:
@@ -121,7 +146,7 @@ class Window:
         """Fills the window with a picture, keeping its shape."""
         size = (image.shape[1], image.shape[0])
         place = fit_into(size, self.surface.get_rect())
-        self._shown = (size, place)
+        self._shown, self._painted_over = (size, place), True
         if place.size != self.size:
             self.surface.fill("black")
         self.surface.blit(scaled(image, place.size), place)
@@ -154,11 +179,20 @@ class Window:
             if event.type in (pygame.KEYDOWN, pygame.QUIT):
                 self._keys.append(event)
             elif event.type in _MOUSE_KINDS:
-                pygame.mouse.set_visible(True)
+                self._motions += 1 if event.type == pygame.MOUSEMOTION else _LEAST_MOTIONS
+                self._mouse_used_at = time.monotonic()
                 mouse = Mouse(_MOUSE_KINDS[event.type], *self._in_picture(*event.pos), getattr(event, "button", 0))
                 self._mouse = [*self._mouse[-255:], mouse]
             elif event.type == pygame.WINDOWEXPOSED:
                 self.flip()
+        if self._hides_pointer:
+            self._show_pointer_while_used()
+
+    def _show_pointer_while_used(self) -> None:
+        if time.monotonic() - self._mouse_used_at > POINTER_SECONDS:
+            self._motions = 0
+        if (in_use := self._motions >= _LEAST_MOTIONS) != pygame.mouse.get_visible():
+            pygame.mouse.set_visible(in_use)
 
     def _in_picture(self, x: float, y: float) -> tuple[float, float]:
         if self._shown is None:
@@ -167,9 +201,9 @@ class Window:
         return (x - place.x) * width / place.w, (y - place.y) * height / place.h
 
     def take_over(self) -> bool:
-        """For whoever paints `surface` directly. Says whether `show` has painted over it since the last call."""
-        shown, self._shown = self._shown, None
-        return shown is not None
+        """For whoever paints `surface` directly. Says whether their picture was lost since the last call."""
+        lost, self._painted_over, self._shown = self._painted_over, False, None
+        return lost
 
     def close(self) -> None:
         if self._memory is None:

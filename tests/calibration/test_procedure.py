@@ -71,6 +71,11 @@ def test_exposure_is_fixed_to_the_projectors_frame_and_white_dimmed_until_nothin
     assert warnings == ()
 
 
+def test_exposure_follows_a_projector_at_50_hz():
+    calibration, _ = calibrate(replace(BenchRig(controls=True, gain=0.6).rig(), hz=50))
+    assert calibration.light.exposure.exposure_us == 20_000
+
+
 def test_exposure_is_shortened_when_dimming_is_not_enough():
     calibration, warnings = calibrate(BenchRig(controls=True, gain=1.5).rig())
     assert calibration.light.exposure.exposure_us < 16_667

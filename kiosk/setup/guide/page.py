@@ -12,15 +12,11 @@ from kiosk.display import sprites, theme
 from kiosk.display.footer import key_cap
 from kiosk.display.window import fit_into, scaled
 from kiosk.setup.guide.camera_checks import BLINK_SECONDS, Verdict
-from kiosk.text import LANGUAGES, word
+from kiosk.text import next_language, word
 
 HEIGHT = 720
 """Lengths below are for a screen this high."""
 MARK, MARGIN = 114, 22
-
-
-def next_language(language: str) -> str:
-    return LANGUAGES[(LANGUAGES.index(language) + 1) % len(LANGUAGES)]
 
 
 def draw_page(screen: Surface, step: str, language: str, verdict: Verdict | None, preview: Image | None) -> None:

@@ -19,10 +19,11 @@ from kiosk.errors import KioskError
 from kiosk.model import intents
 from kiosk.setup.doctor.optics import LEAST_DIE_PX
 from kiosk.setup.guide.camera_checks import Verdict, check_aim, check_focus
-from kiosk.setup.guide.page import draw_page, next_language
+from kiosk.setup.guide.page import draw_page
 from kiosk.store.calibration import calibration_file
 from kiosk.store.home import data_home
 from kiosk.store.settings import save_setting
+from kiosk.text import next_language
 
 STEPS = ("aim", "focus", "align", "done")
 SKIPPED_FILE = "guide-skipped"
@@ -37,7 +38,7 @@ def is_due(when: Literal["always", "once"] | None) -> bool:
 
 
 def first_start(window: Window, camera: Camera, language: str, beat: Beat = lambda: None) -> Calibration | None:
-    """Blocks until the GM has finished or skipped. Gives the new calibration, which is saved, if there is one."""
+    """Blocks until the GM has finished or skipped, or the projector has gone. Gives any new calibration, which is saved."""
     if camera.health().status is Status.OFF:
         return None
     with ThreadPoolExecutor(1, "guide") as worker:
@@ -53,7 +54,7 @@ class _Guide:
         self._enter("aim")
 
     def run(self) -> Calibration | None:
-        while not self._over:
+        while not self._over and self._window.problem is None:
             self._beat()
             self._draw()
             self._check_camera()

@@ -16,6 +16,20 @@ def test_a_picture_keeps_its_shape_and_the_mouse_is_given_in_its_pixels():
         assert window.mouse_events() == [Mouse("down", 250, 500, 3)]
 
 
+def test_only_a_hand_on_the_mouse_shows_the_pointer_and_not_for_long(monkeypatch):
+    def move(times):
+        for _ in range(times):
+            pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=(9, 9)))
+        window.mouse_events()
+        return pygame.mouse.get_visible()
+
+    with Window(fullscreen=True) as window:
+        assert not move(1), "SDL's own"
+        assert move(10)
+        monkeypatch.setattr(module, "POINTER_SECONDS", -1)
+        assert not move(0)
+
+
 def test_a_dummy_driver_is_no_screen():
     assert not has_screen()
 
@@ -33,4 +47,4 @@ def test_with_no_desktop_it_asks_for_kmsdrm(monkeypatch):
     monkeypatch.setattr(pygame.display, "init", lambda: None)
     monkeypatch.setattr(pygame.display, "get_driver", lambda: module.os.environ["SDL_VIDEODRIVER"])
     assert has_screen()
-    assert module.os.environ["SDL_VIDEODRIVER"] == "kmsdrm"
+    assert module.os.environ["SDL_VIDEODRIVER"] == "kmsdrm" and module.os.environ.pop("SDL_RENDER_VSYNC") == "1"

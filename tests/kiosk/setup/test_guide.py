@@ -96,5 +96,5 @@ def test_marks_are_counted_on_a_busy_map(spread, count, monkeypatch):
 
 
 def test_the_language_key_goes_through_every_language(monkeypatch):
-    monkeypatch.setattr(page, "LANGUAGES", ("de", "en", "ru"))
+    monkeypatch.setattr("kiosk.text.LANGUAGES", ("de", "en", "ru"))
     assert [page.next_language(language) for language in ("en", "ru", "de")] == ["ru", "de", "en"]
