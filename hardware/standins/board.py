@@ -15,13 +15,15 @@ from hardware.strip import PHASES
 
 
 class Board:
-    """Parses frames as WLED does. Set `fault` to break it."""
+    """Parses frames, and tells its version, as WLED does. Set `fault` to break it."""
 
     def __init__(self, port: Path) -> None:
         self.port = str(port)
         self.pixels = b""
         """Those of the last whole frame."""
         self.frames = 0
+        self.listening = True
+        """False for a WLED whose receiving pin is in other use: it takes bytes, and ignores them."""
         self.stray = set[int]()
         """Byte values that came between frames, where WLED would take them for commands."""
         self._ends: tuple[int, int] | None = None
@@ -81,8 +83,11 @@ class Board:
                     self._parse(os.read(self._ends[0], 65536))
 
     def _parse(self, data: bytes) -> None:
-        data = self._received + data
-        while len(data) >= 6:
+        data = self._received + data if self.listening else b""
+        while len(data) >= 6 or data.startswith(b"v"):
+            if data.startswith(b"v") and self._ends:
+                with suppress(BlockingIOError):
+                    os.write(self._ends[0], b"WLED 2412100\r\n")
             if data[:3] != b"Ada" or data[3] ^ data[4] ^ 0x55 != data[5]:
                 self.stray.add(data[0])
                 data = data[1:]

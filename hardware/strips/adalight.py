@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import re
 import sys
 import threading
 import time
@@ -27,6 +28,8 @@ else:
 BY_ID = Path("/dev/serial/by-id")
 KEEP_ALIVE = 0.8
 """WLED goes back to its own effect after 2.5 s without a frame."""
+ANSWER_SECONDS = 4.0
+"""Long enough for a board to restart, which opening its port makes it do."""
 
 log = logging.getLogger(__name__)
 
@@ -118,6 +121,26 @@ class AdalightStrip(Strip):
         before, self._health = self._health, Health(status, self._health.name, problem)
         log_change(log, "strip", before, self._health)
         self._tried.set()
+
+
+def identify(port: str, baud: int, seconds: float = ANSWER_SECONDS) -> str | None:
+    """What listens on the port: WLED answers `v` with its version, and an Adalight sketch greets by itself.
+
+    WLED's own greeting, which ends in CR LF, proves nothing: it sends that even when it will ignore the port.
+    """
+    heard, give_up = b"", time.monotonic() + seconds
+    try:
+        with serial.Serial(port, baud, timeout=0.25, write_timeout=1, exclusive=True) as link:
+            while time.monotonic() < give_up:
+                link.write(b"v")
+                heard = heard[-4096:] + link.read(4096)
+                if version := re.search(rb"WLED \d+(?=\r)", heard):
+                    return version[0].decode()
+                if b"Ada\n" in heard:
+                    return "an Adalight sketch"
+    except _PORT_ERRORS as error:
+        raise HardwareError(f"strip {port}: {_explain(error, worked=False)[1]}") from error
+    return None
 
 
 def _explain(error: BaseException, worked: bool) -> tuple[Status, str]:

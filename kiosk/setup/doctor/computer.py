@@ -11,8 +11,10 @@ from serial.tools import list_ports
 
 from hardware.aliases import stable_name
 from hardware.errors import HardwareError
-from hardware.strips.adalight import BY_ID, AdalightStrip
-from kiosk.display.window import has_screen
+from hardware.strips.adalight import BY_ID, identify
+from kiosk.display.modes import LEAST_HEIGHT, WANTED_HZ, Mode, is_wanted_rate
+from kiosk.display.window import Window, has_screen
+from kiosk.errors import KioskError
 from kiosk.runtime.devices import wiring_for
 from kiosk.setup.doctor.finding import Finding
 from kiosk.store.home import data_home
@@ -31,11 +33,23 @@ def check_display() -> Finding:
     if not has_screen():
         fix = "plug in the projector and switch it on; with no desktop, stop whatever else holds the screen"
         return Finding("display", "problem", "no screen to draw on", fix)
-    driver, (width, height) = pygame.display.get_driver(), pygame.display.get_desktop_sizes()[-1]
-    found = f"driver {driver}, {width}x{height}"
-    if height < 720:
-        fix = "on a Pi, add video=HDMI-A-1:1920x1080@60D to the line in /boot/firmware/cmdline.txt"
+    try:
+        with Window(fullscreen=True) as window:
+            return check_mode(pygame.display.get_driver(), Mode(*window.size, window.hz))
+    except KioskError as error:
+        return Finding("display", "problem", str(error), "stop whatever else holds the screen")
+
+
+def check_mode(driver: str, mode: Mode) -> Finding:
+    found = f"driver {driver}, {mode.width}x{mode.height} at {mode.hz} Hz"
+    fix = (
+        f"set the projector to 1920x1080 at {WANTED_HZ} Hz; "
+        "on a Pi, add video=HDMI-A-1:1920x1080@60D to the line in /boot/firmware/cmdline.txt"
+    )
+    if mode.height < LEAST_HEIGHT:
         return Finding("display", "warning", f"{found}, too coarse for the track", fix)
+    if not is_wanted_rate(mode.hz):
+        return Finding("display", "warning", f"{found}, so the picture may flicker", fix)
     return Finding("display", "ok", found)
 
 
@@ -46,12 +60,14 @@ def check_strip(port: str, settings: Settings) -> Finding:
     if not port or port.lower() == "none":
         return Finding("strip", "skipped", "none is set up", choice and f"to use one, {choice}")
     try:
-        with AdalightStrip(port, wiring_for(settings)) as strip:
-            strip.wait_for_first_frame()
+        board = identify(port, wiring_for(settings).baud)
     except HardwareError as error:
         found = str(error).removeprefix("strip ").partition("; `phasetrack doctor`")[0]
         return Finding("strip", "problem", found, choice or "no USB serial port is in sight: try another cable")
-    return Finding("strip", "ok", f"{port} takes frames; `phasetrack led` shows whether they light the LEDs")
+    if board is None:
+        fix = "set the board's serial speed to strip.baud; in WLED, free GPIO3 and GPIO1; then replug the board"
+        return Finding("strip", "problem", f"{port} opens, but no board answers there", fix)
+    return Finding("strip", "ok", f"{board} answers on {port}; `phasetrack led` shows whether they light the LEDs")
 
 
 def check_disk() -> Finding:

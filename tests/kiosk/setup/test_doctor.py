@@ -1,9 +1,11 @@
 import json
 import os
 import shutil
+import threading
 import zipfile
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from types import SimpleNamespace
 
 import cv2
@@ -17,6 +19,7 @@ from hardware.standins.board import Board
 from hardware.standins.stream import Stream
 from kiosk.cli import main
 from kiosk.console.pairing import Pairing
+from kiosk.display.modes import Mode
 from kiosk.display.window import Window
 from kiosk.setup.doctor import computer, optics
 from kiosk.store.settings import Settings
@@ -119,6 +122,24 @@ def test_ports_are_listed_and_never_opened(monkeypatch, tmp_path):
         monkeypatch.setattr(computer.list_ports, "comports", lambda: [SimpleNamespace(device=board.port, vid=0x1A86)])
         assert board.port in computer.check_strip("", Settings()).fix
         assert board.frames == 0 and not board.stray
+
+
+def test_a_board_must_answer(monkeypatch, tmp_path):
+    monkeypatch.setattr(computer, "identify", partial(computer.identify, seconds=1))
+    with closing(Board(tmp_path / "board")) as board:
+        finding = computer.check_strip(board.port, Settings())
+        assert finding.status == "ok" and "WLED 2412100" in finding.found
+        board.listening = False
+        for greeting, status in ((b"Ada\r\n", "problem"), (b"Ada\n", "ok")):  # a deaf WLED, and a sketch
+            threading.Timer(0.4, board.say, [greeting]).start()
+            assert computer.check_strip(board.port, Settings()).status == status
+
+
+@pytest.mark.parametrize(
+    ("mode", "status"), [((1920, 1080, 59), "ok"), ((1920, 1080, 50), "warning"), ((800, 600, 60), "warning")]
+)
+def test_the_mode_of_the_display(mode, status):
+    assert computer.check_mode("KMSDRM", Mode(*mode)).status == status
 
 
 def test_disk_and_permissions(monkeypatch, tmp_path):
