@@ -8,16 +8,25 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 from string import Template
 
+from kiosk.display.terminal import SERVICE
 from kiosk.errors import KioskError
 
 UNIT = "phasetrack.service"
 UNIT_FOLDER = Path("etc/systemd/system")
+POLKIT_RULE = Path("etc/polkit-1/rules.d/50-phasetrack.rules")
+LOGIN_NOTE = Path("etc/issue.d/phasetrack.issue")
 GROUPS = ("video", "render", "input", "dialout")
-SCREEN_PACKAGES = ("libdrm2", "libgbm1", "libegl1", "libgles2", "libgl1", "libgl1-mesa-dri")
+PACKAGES = (
+    *("libdrm2", "libgbm1", "libegl1", "libgles2", "libgl1", "libgl1-mesa-dri"),  # the picture
+    *("fonts-noto-core", "fonts-noto-cjk", "fontconfig", "libfribidi0"),  # names in any script
+    *("polkitd", "dnsmasq-base", "iw"),  # power and the hotspot
+)
+PI_PACKAGES = ("python3-picamera2",)
 
 Run = Callable[[Sequence[str]], None]
 
@@ -40,28 +49,45 @@ class System:
                 "this system starts a desktop, which would hold the screen: use Raspberry Pi OS Lite, "
                 "or run `sudo systemctl set-default multi-user.target` first"
             )
-        if self._live and (self._root / "etc/rpi-issue").exists():
-            self._run(["apt-get", "update"])
-            self._run(["apt-get", "install", "--yes", "--no-install-recommends", "python3-picamera2", *SCREEN_PACKAGES])
-        with tempfile.TemporaryDirectory() as folder:
-            draft = Path(folder, UNIT)
-            draft.write_text(unit_text(user), encoding="utf-8")
-            self._run(["install", "-D", "-m", "644", str(draft), str(self.unit_path)])
-        self._systemctl("enable", UNIT)
+        self.install_packages()
+        self.write_files(user)
+        self.systemctl("enable", UNIT)
         if self._live:
-            self._systemctl("restart", "--no-block", UNIT)  # it may be about to take this very terminal
+            self.systemctl("restart", "--no-block", UNIT)  # it may be about to take this very screen
         return user
+
+    def install_packages(self) -> None:
+        """Only those that are missing, so that installing again needs no network."""
+        if not self._live or not (self._root / "etc/debian_version").exists():
+            return
+        wanted = (*PACKAGES, *(PI_PACKAGES if (self._root / "etc/rpi-issue").exists() else ()))
+        listing = ["dpkg-query", f"--root={self._root}", "--show", "--showformat=${Package}=${db:Status-Status} "]
+        present = subprocess.run(listing, capture_output=True, text=True, check=False).stdout.split()
+        if missing := [package for package in wanted if f"{package}=installed" not in present]:
+            self._run(["apt-get", "update"])
+            self._run(["apt-get", "install", "--yes", "--no-install-recommends", *missing])
+
+    def write_files(self, user: str) -> None:
+        self.write(self._root / POLKIT_RULE, _template("phasetrack.rules").substitute(user=user))
+        self.write(self._root / LOGIN_NOTE, f"Ctrl+Alt+F{SERVICE} shows the phasetrack kiosk.\n\n")
+        self.write(self.unit_path, unit_text(user))
+
+    def write(self, path: Path, text: str) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            draft = Path(folder, path.name)
+            draft.write_text(text, encoding="utf-8")
+            self._run(["install", "-D", "-m", "644", str(draft), str(path)])
 
     def remove(self) -> bool:
         """Says whether there was a service. Fights, settings and calibration stay."""
         if not self.unit_path.exists():
             return False
         self._require_systemd()
-        self._systemctl("disable", *(["--now"] if self._live else []), UNIT)
-        self._run(["rm", "--", str(self.unit_path)])
+        self.systemctl("disable", *(["--now"] if self._live else []), UNIT)
+        self._run(["rm", "-f", "--", *(str(self._root / file) for file in (self.unit_path, POLKIT_RULE, LOGIN_NOTE))])
         if self._live:
-            self._systemctl("daemon-reload")
-            self._systemctl("start", "getty@tty1.service")
+            self.systemctl("daemon-reload")
+            self.systemctl("start", "getty@tty1.service")  # units of the first release stopped it
         return True
 
     def _boots_to_desktop(self) -> bool:
@@ -74,7 +100,7 @@ class System:
         if not shutil.which("systemctl") or (self._live and not (self._root / "run/systemd/system").is_dir()):
             raise KioskError("the service needs systemd, which is not running here; use `phasetrack run`")
 
-    def _systemctl(self, *words: str) -> None:
+    def systemctl(self, *words: str) -> None:
         self._run(["systemctl", "--quiet", *([] if self._live else [f"--root={self._root}"]), *words])
 
     def _run_command(self, command: Sequence[str]) -> None:
@@ -89,16 +115,27 @@ def is_running() -> bool:
     return subprocess.run(["systemctl", "--quiet", "is-active", UNIT], check=False).returncode == 0
 
 
+def is_this_process() -> bool:
+    """Whether this kiosk is the service. Only then may it manage the computer's power and Wi-Fi."""
+    with suppress(OSError):
+        return Path("/proc/self/cgroup").read_text().rstrip().endswith(f"/{UNIT}")
+    return False
+
+
 def unit_text(user: str) -> str:
     environment = ["SDL_VIDEODRIVER=kmsdrm"]
     if home := os.environ.get("PHASETRACK_HOME"):
         environment.append(f"PHASETRACK_HOME={Path(home).expanduser().resolve()}")
-    return Template(resources.files(__package__).joinpath(UNIT).read_text(encoding="utf-8")).substitute(
+    return _template(UNIT).substitute(
         user=user,
         groups=" ".join(GROUPS),
         environment=" ".join(map(_quoted, environment)),
         python=_quoted(sys.executable),
     )
+
+
+def _template(name: str) -> Template:
+    return Template(resources.files(__package__).joinpath(name).read_text(encoding="utf-8"))
 
 
 def _quoted(word: str) -> str:

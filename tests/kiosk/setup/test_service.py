@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from kiosk.errors import KioskError
-from kiosk.setup.service import System, unit_text
+from kiosk.setup.service import POLKIT_RULE, System, unit_text
 
 pytestmark = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd's tools")
 
@@ -29,9 +29,10 @@ def test_install_then_remove_under_another_root(phasetrack, root, home):
     assert f'Environment="SDL_VIDEODRIVER=kmsdrm" "PHASETRACK_HOME={home}"' in lines
     assert (unit.parent / "multi-user.target.wants" / unit.name).is_symlink()
     verify(unit)
+    assert 'subject.user === "gm"' in (root / POLKIT_RULE).read_text()
 
     assert "Removed" in phasetrack("service", "remove", "--root", root).stdout
-    assert not list(root.rglob("phasetrack*"))
+    assert not list(root.rglob("*phasetrack*"))
     assert not System(root).remove()
 
 
@@ -47,11 +48,16 @@ def test_on_a_running_pi_it_installs_packages_and_starts(root):
     (root / "run/systemd/system").mkdir(parents=True)
     (root / "etc/systemd/system").mkdir(parents=True)
     (root / "etc/rpi-issue").touch()
+    (root / "etc/debian_version").touch()
+    (root / "var/lib/dpkg").mkdir(parents=True)
+    installed = "Package: iw\nStatus: install ok installed\nVersion: 1\nArchitecture: all\n"
+    (root / "var/lib/dpkg/status").write_text(installed)
     commands = []
     system = System(root, run=lambda words: commands.append(" ".join(words)), live=True)
     system.install("nobody")
-    assert [command.split()[0] for command in commands] == ["apt-get"] * 2 + ["install"] + ["systemctl"] * 2
+    assert [command.split()[0] for command in commands] == ["apt-get"] * 2 + ["install"] * 3 + ["systemctl"] * 2
     assert "python3-picamera2" in commands[1] and "restart" in commands[-1]
+    assert "fonts-noto-core" in commands[1] and "iw" not in commands[1].split()
     system.unit_path.touch()
     commands.clear()
     assert system.remove() and "disable --now" in commands[0] and "getty@tty1" in commands[-1]
