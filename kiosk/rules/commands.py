@@ -1,15 +1,18 @@
 """The commands. Each is one line of a fight file, and the only way in which a fight changes."""
 
 import re
+import unicodedata
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from kiosk.rules.dice import LadderDie, Size
 
-Rules = Literal["tabletop", "recovery", "recovery-full", "action-points"]
+Rules = str
+"""A key of `systems.SYSTEMS`."""
 Clock = Literal["countdown", "continuous", "scaled"]
 Pool = Literal["physical", "mental"]
+Refill = Literal["turn", "round", "roll", "never"]
 Action = Literal[
     "attack", "cantrip", "spell", "upcast", "dash", "disengage", "dodge", "help", "hide", "search", "use", "ready",
     "other", "aim",
@@ -20,6 +23,11 @@ def _one_line(text: str) -> str:
     if re.search(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", text):
         raise ValueError("must not hold line breaks or control characters")
     return text
+
+
+def _composed(value: object) -> object:
+    """Two Unicode spellings of one name, such as those of macOS and Windows, become the same."""
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
 
 
 def _not_a_switch(value: object) -> object:
@@ -36,8 +44,9 @@ def _as_text(value: object) -> object:
     return str(value) if type(value) is int else value
 
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=120), AfterValidator(_one_line)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120), AfterValidator(_one_line)]
+_TIDIED = BeforeValidator(_composed), AfterValidator(_one_line)
+Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=120), *_TIDIED]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120), *_TIDIED]
 Number = Annotated[int, Field(ge=-999, le=999), BeforeValidator(_not_a_switch)]
 Points = Annotated[int, Field(ge=0, le=99_999), BeforeValidator(_not_a_switch)]
 Expression = Annotated[str, StringConstraints(max_length=200), BeforeValidator(_as_text)]
@@ -53,8 +62,10 @@ class Attack(_Model):
     """A one-tap preset. Several expressions make a multiattack."""
 
     label: Name
-    damage: Expressions
+    damage: Expressions = ()
     ranged: bool = False
+    spell: Literal["cantrip", "spell"] | None = None
+    """A spell attack recovers as a spell does, whatever its damage."""
 
 
 class Cost(_Model):
@@ -63,8 +74,22 @@ class Cost(_Model):
     label: Text = ""
     cost: Points
     pool: Pool | None = None
+    shot: bool | None = None
+    """Whether it uses up an Aim. If this is left out, its label decides."""
 
 
+class Use(_Model):
+    """Something with a limited number of uses, such as legendary actions or a breath that recharges."""
+
+    label: Name
+    most: Annotated[Number, Field(ge=1)] = 1
+    refill: Refill = "turn"
+    """As its owner's turn starts, as the round ends, on a d6 rolled as its turn starts, or only by hand."""
+    on: Annotated[Number, Field(ge=1, le=6)] = 6
+    """The lowest d6 that recharges it."""
+
+
+Uses = Annotated[tuple[Use, ...], Field(max_length=20)]
 Attacks = Annotated[tuple[Attack, ...], Field(max_length=50)]
 Costs = Annotated[tuple[Cost, ...], Field(max_length=50)]
 
@@ -92,8 +117,12 @@ class Targeted(_Addressed):
 
 
 class Start(_Command):
+    """Takes any other key as an option of its rule system, which checks it."""
+
+    model_config = ConfigDict(extra="allow")
+
     do: Literal["start"] = "start"
-    rules: Rules
+    rules: Name
     reroll: bool | None = None
     durations: bool | None = None
     recovering: bool | None = None
@@ -123,6 +152,10 @@ class Add(_Command):
     player: bool = False
     attacks: Attacks = ()
     costs: Costs = ()
+    hp: Annotated[Points, Field(ge=1)] | None = None
+    """Its hit point maximum."""
+    ac: Number | None = None
+    uses: Uses = ()
 
 
 class Counter(_Command):
@@ -153,7 +186,7 @@ class Begin(_Command):
     do: Literal["begin"] = "begin"
 
 
-class Deed(Targeted):
+class TurnAction(Targeted):
     """What was done with a turn."""
 
     action: Action | None = None
@@ -166,13 +199,14 @@ class Deed(Targeted):
     label: Text = ""
     cost: Points | None = None
     pool: Pool | None = None
+    shot: bool | None = None
 
 
-class Act(Deed):
+class Act(TurnAction):
     do: Literal["act"] = "act"
 
 
-class Trigger(Deed):
+class Trigger(TurnAction):
     do: Literal["trigger"] = "trigger"
 
 
@@ -224,6 +258,41 @@ class Change(Targeted):
     surprised: bool | None = None
     attacks: Attacks | None = None
     costs: Costs | None = None
+    hp: Points | None = None
+    """The maximum. 0 takes it away."""
+    hp_left: Points | None = None
+    ac: Number | None = None
+    uses: Uses | None = None
+    aiming: bool | None = None
+    lasting: bool = False
+    """The new `ap` or `mental` is the combatant's own base, and not a wound."""
+
+
+class Hurt(Targeted):
+    do: Literal["damage"] = "damage"
+    amount: Points
+
+
+class Heal(Targeted):
+    do: Literal["heal"] = "heal"
+    amount: Points
+    temporary: bool = False
+    """Gives temporary hit points, which do not add up: the larger number stands, and 0 takes them away."""
+
+
+class Concentrate(Targeted):
+    """The result of a concentration check. If it is not `kept`, the effects that depend on it end."""
+
+    do: Literal["concentrate"] = "concentrate"
+    kept: bool = True
+
+
+class Spend(Targeted):
+    """Counts off limited uses. A negative `count` gives them back, and 0 records a failed recharge."""
+
+    do: Literal["spend"] = "spend"
+    label: Name
+    count: Number = 1
 
 
 class Order(_Command):
@@ -235,6 +304,7 @@ class Order(_Command):
 
 class Remove(Targeted):
     do: Literal["remove"] = "remove"
+    dead: bool = False
 
 
 class Effect(_Addressed):
@@ -245,6 +315,10 @@ class Effect(_Addressed):
     duration: Annotated[Name, BeforeValidator(_as_text)] | None = None
     until: Name | None = None
     edge: Literal["start", "end"] = "start"
+    steps: Number = 0
+    """Moves its owner's dice along the ladder while it lasts: -1 for haste, 1 for slow."""
+    concentration: Name | None = None
+    """Who concentrates on it (id or name)."""
 
 
 class Dispel(_Addressed):
@@ -269,6 +343,12 @@ class Drop(_Command):
     do: Literal["drop"] = "drop"
 
 
+class Finish(_Command):
+    """Ends the fight. `begin` takes it up again."""
+
+    do: Literal["finish"] = "finish"
+
+
 class Undo(_Command):
     do: Literal["undo"] = "undo"
 
@@ -279,6 +359,6 @@ class Redo(_Command):
 
 Command = (
     Start | Add | Counter | Roll | Correct | Begin | Act | Trigger | Pass | Chain | Cancel | Hit | Knock | Change
-    | Order | Remove | Effect | Dispel | Veil | End | Drop
+    | Order | Remove | Effect | Dispel | Veil | End | Drop | Hurt | Heal | Concentrate | Spend | Finish
 )  # fmt: skip
 Line = Command | Undo | Redo

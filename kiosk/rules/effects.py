@@ -1,11 +1,13 @@
 """Effects: how long they last, and when they end."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from itertools import filterfalse
 
 from kiosk.rules.errors import RuleError
-from kiosk.rules.state import Fight, Running
+from kiosk.rules.state import ActiveEffect, Fight, folded
 
 MAX_EFFECTS = 1000
 _DURATION = re.compile(r"([0-9]{1,6})? ?([^\W\d]*)\.?")
@@ -30,39 +32,64 @@ def rounds_of(duration: str, rounds_a_minute: int) -> int:
     raise RuleError("bad_duration", text=repr(duration))
 
 
-def started(fight: Fight, effect: Running) -> Fight:
+def started(fight: Fight, effect: ActiveEffect) -> Fight:
     """The same label on the same owner starts afresh."""
-    others = _without(fight, effect.owner, effect.label)
+    others = _without(fight.effects, effect)
     if len(others) >= MAX_EFFECTS:
         raise RuleError("many_effects", limit=MAX_EFFECTS)
-    return replace(fight, effects=(*others, effect))
+    return replace(fight, effects=(*others, effect), lapsed=_without(fight.lapsed, effect))
 
 
 def dispelled(fight: Fight, owner: str | None, label: str) -> Fight:
-    others = _without(fight, owner, label)
+    others = _without(fight.effects, ActiveEffect(label, owner))
     if len(others) == len(fight.effects):
         raise RuleError("no_effect", label=label)
     return replace(fight, effects=others)
 
 
-def _without(fight: Fight, owner: str | None, label: str) -> tuple[Running, ...]:
-    return tuple(each for each in fight.effects if (each.owner, each.label.casefold()) != (owner, label.casefold()))
+def _without(effects: tuple[ActiveEffect, ...], one: ActiveEffect) -> tuple[ActiveEffect, ...]:
+    return tuple(each for each in effects if each.owner != one.owner or folded(each.label) != folded(one.label))
+
+
+def ended(fight: Fight, ends: Callable[[ActiveEffect], bool]) -> Fight:
+    """Ends these for good, the lapsed ones included."""
+    effects = tuple(each for each in fight.effects if not ends(each))
+    return replace(fight, effects=effects, lapsed=tuple(each for each in fight.lapsed if not ends(each)))
 
 
 def turns_started(fight: Fight, ids: Collection[str]) -> Fight:
-    left = tuple(each for each in fight.effects if not (each.until in ids and each.armed and each.edge == "start"))
-    return fight if len(left) == len(fight.effects) else replace(fight, effects=left)
+    """What waited for these turns lapses. What had lapsed for a turn that is no longer up returns."""
+
+    def lapses(effect: ActiveEffect) -> bool:
+        return effect.until in ids and effect.armed and effect.edge == "start"
+
+    every = (*fight.effects, *fight.lapsed)
+    return replace(fight, effects=tuple(filterfalse(lapses, every)), lapsed=tuple(filter(lapses, every)))
 
 
 def turns_taken(fight: Fight, ids: Collection[str]) -> Fight:
-    left = (each for each in fight.effects if not (each.until in ids and each.armed))
-    return replace(fight, effects=tuple(replace(each, armed=True) if each.until in ids else each for each in left))
+    if not any(each.until in ids for each in (*fight.effects, *fight.lapsed)):
+        return fight
+    fight = ended(fight, lambda each: each.until in ids and each.armed)
+    effects = (replace(each, armed=True) if each.until in ids else each for each in fight.effects)
+    return replace(fight, effects=tuple(effects))
 
 
 def turns_lost(fight: Fight, ids: Collection[str]) -> Fight:
     """What waited for those turns now ends with the round."""
-    effects = (replace(each, until=None, rounds=1) if each.until in ids else each for each in fight.effects)
-    return replace(fight, effects=tuple(effects))
+    every = (*fight.effects, *(each for each in fight.lapsed if each.until in ids))
+    effects = (replace(each, until=None, rounds=1) if each.until in ids else each for each in every)
+    return replace(fight, effects=tuple(effects), lapsed=tuple(each for each in fight.lapsed if each.until not in ids))
+
+
+def with_steps(fight: Fight) -> Fight:
+    """Brings each combatant's `effect_steps` up to date."""
+    steps: Counter[str | None] = Counter()
+    for effect in fight.effects:
+        if effect.steps:
+            steps[effect.owner] += effect.steps
+    stale = (each for each in fight.combatants if each.effect_steps != steps.get(each.id, 0))
+    return fight.updated(replace(each, effect_steps=steps[each.id]) for each in stale)
 
 
 def ticked(fight: Fight, rounds: int = 1) -> Fight:

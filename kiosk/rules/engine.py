@@ -1,13 +1,13 @@
 """`apply`: one command, one new fight."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 from kiosk.rules import commands as do
-from kiosk.rules import effects, members
+from kiosk.rules import effects, health, members, numbering, timing, uses
 from kiosk.rules.commands import Command
 from kiosk.rules.errors import RuleError
-from kiosk.rules.state import Combatant, Fight, Options, Running
+from kiosk.rules.state import ActiveEffect, Combatant, Fight, Options
 from kiosk.rules.systems import SYSTEMS, System, system_of
 
 
@@ -18,10 +18,36 @@ def apply(fight: Fight | None, command: Command) -> Fight:
             raise RuleError("not_started")
         return _started(command)
     system = system_of(fight)
-    fight = system.settle(_carried_out(system, fight, command))
-    if any(effect.until for effect in fight.effects):
-        fight = effects.turns_started(fight, {each.id for each in system.active(fight)})
-    return fight
+    try:
+        after = system.settle(_carried_out(system, fight, command))
+    except RuleError as error:
+        error.secret = error.secret or _concerns_the_hidden(fight, command)
+        raise
+    active = system.active(after)
+    after = timing.turns_up(after, active)
+    if after.effects != fight.effects:
+        after = effects.with_steps(after)
+    return _holding(fight, after, active)
+
+
+def as_one_step(before: Fight | None, after: Fight) -> Fight:
+    """Call this after the commands of one gesture, so that players are never shown a state from the middle of it."""
+    return after if before is None or after.held is None else replace(after, held=before.held or before)
+
+
+def _holding(before: Fight, after: Fight, active: list[Combatant]) -> Fight:
+    held = (before.held or before) if active and all(each.hidden for each in active) else None
+    return after if held is after.held else replace(after, held=held)
+
+
+def _concerns_the_hidden(fight: Fight, command: Command) -> bool:
+    if isinstance(command, do.Add):
+        return command.hidden
+    try:
+        who = subject(fight, command) if isinstance(command, do.Targeted | do.Effect | do.Dispel) else None
+    except RuleError:
+        return False
+    return who is not None and who.hidden
 
 
 def subject(fight: Fight, command: do.Targeted | do.Effect | do.Dispel) -> Combatant | None:
@@ -34,14 +60,18 @@ def subject(fight: Fight, command: do.Targeted | do.Effect | do.Dispel) -> Comba
 
 
 def _started(start: do.Start) -> Fight:
+    if start.rules not in SYSTEMS:
+        raise RuleError("no_system", rules=start.rules, known=", ".join(SYSTEMS))
     offered = SYSTEMS[start.rules].OPTIONS
+    usual = {field.name: field.default for field in fields(Options)}
     options: dict[str, Any] = {name: values[0] for name, values in offered.items()}
     for name, value in start.model_dump(exclude={"do", "rules", "override"}, exclude_none=True).items():
-        if name in offered:
+        if value in offered.get(name, ()):
             options[name] = value
-        elif value != getattr(Options(), name):
+        elif value != usual.get(name):
             raise RuleError("foreign_option", rules=start.rules, option=name)
-    return Fight(start.rules, Options(**options))
+    others = tuple((name, options.pop(name)) for name in offered if name not in usual)
+    return Fight(start.rules, Options(**options, others=others))
 
 
 def _carried_out(system: System, fight: Fight, command: Command) -> Fight:
@@ -51,7 +81,9 @@ def _carried_out(system: System, fight: Fight, command: Command) -> Fight:
         case do.Add() | do.Counter():
             return _joined(system, fight, command)
         case do.Begin():
-            return system.begin(fight, command.override)
+            return system.begin(replace(fight, finished=False), command.override)
+        case do.Finish():
+            return replace(system.stop(fight) if fight.open else fight, finished=True)
         case do.End():
             fight = system.end(fight, command.override)
             return fight if system.keeps_anonymous else members.without_anonymous(fight)
@@ -62,7 +94,7 @@ def _carried_out(system: System, fight: Fight, command: Command) -> Fight:
         case do.Veil():
             return replace(fight, veiled=command.on)
         case do.Effect():
-            return effects.started(fight, _running(system, fight, command))
+            return effects.started(fight, _effect(system, fight, command))
         case do.Dispel():
             owner = subject(fight, command)
             return effects.dispelled(fight, owner.id if owner else None, command.label)
@@ -76,13 +108,22 @@ def _carried_out(system: System, fight: Fight, command: Command) -> Fight:
         case do.Change():
             return members.changed(fight, who, command)
         case do.Remove():
-            return members.removed(fight, {who.id})
+            return members.killed(fight, who) if command.dead else members.removed(fight, {who.id})
+        case do.Hurt():
+            return health.hurt(fight, who, command.amount)
+        case do.Heal():
+            return health.healed(fight, who, command)
+        case do.Concentrate():
+            return health.checked(fight, who, command.kept)
+        case do.Spend():
+            return uses.spent(fight, who, command)
     return system.play(fight, who, command)
 
 
 def _joined(system: System, fight: Fight, command: do.Add | do.Counter) -> Fight:
     who = members.newcomer(fight, command)
     fight = system.join(replace(fight, combatants=(*fight.combatants, who)), who)
+    fight = numbering.after_joining(fight, who)
     if isinstance(command, do.Add):
         return fight
     if command.override:  # a die that was missed at "counters out"
@@ -90,10 +131,11 @@ def _joined(system: System, fight: Fight, command: do.Add | do.Counter) -> Fight
     return system.roll(fight, fight.combatants[-1], do.Roll(id=who.id, value=command.value))
 
 
-def _running(system: System, fight: Fight, command: do.Effect) -> Running:
+def _effect(system: System, fight: Fight, command: do.Effect) -> ActiveEffect:
     owner = subject(fight, command)
     rounds = None if command.duration is None else effects.rounds_of(command.duration, system.rounds_a_minute)
-    effect = Running(command.label, owner.id if owner else None, rounds)
+    caster = None if command.concentration is None else fight.find(command.concentration).id
+    effect = ActiveEffect(command.label, owner.id if owner else None, rounds, steps=command.steps, concentration=caster)
     if command.until is None:
         return effect
     awaited = fight.find(command.until)

@@ -6,10 +6,10 @@ from typing import Any, cast, get_args
 from pydantic import BaseModel, ValidationError
 
 from kiosk.errors import KioskError
-from kiosk.rules.commands import Command, Line, Redo, Undo
+from kiosk.rules.commands import Command, Line, Redo, Start, Undo
 from kiosk.rules.sharing import due_dice
 from kiosk.rules.state import Fight, Tick
-from kiosk.rules.systems import system_of
+from kiosk.rules.systems import SYSTEMS, system_of
 from kiosk.rules.systems.barrel import landings
 
 _MODELS: dict[str, type[BaseModel]] = {model.model_fields["do"].default: model for model in get_args(Line)}
@@ -26,10 +26,21 @@ def parse_line(data: object) -> Line:
         raise KioskError("the command has no `do`")
     if name not in _MODELS:
         raise KioskError(f"there is no command {name[:40]!r}{_suggestion(name, list(_MODELS))}")
+    if name == "start":
+        _check_options(fields)
     try:
         return cast(Line, _MODELS[name].model_validate(fields))
     except ValidationError as error:
         raise KioskError(f"`{name}` {_cause(error, _MODELS[name])}") from error
+
+
+def _check_options(fields: dict[str, Any]) -> None:
+    known = [*Start.model_fields, *(option for system in SYSTEMS.values() for option in system.OPTIONS)]
+    for key in fields:
+        if key not in known:
+            raise KioskError(f"`start` has no key {key[:60]!r}{_suggestion(key, known)}")
+    if isinstance(rules := fields.get("rules"), str) and rules not in SYSTEMS:
+        raise KioskError(f"`start` has {repr(rules)[:40]} for `rules`: it should be one of {', '.join(SYSTEMS)}")
 
 
 def parse_command(data: object) -> Command:

@@ -12,7 +12,8 @@ def shared_counters(fight: Fight) -> list[list[Combatant]]:
     of_rider: dict[str, list[Combatant]] = {}
     for each in fight.combatants:
         if each.rider is None:
-            members = counters.setdefault(("group", each.group) if each.group else ("id", each.id), [])
+            grouped = each.group and not each.apart
+            members = counters.setdefault(("group", each.group) if grouped else ("id", each.id), [])
             members.append(each)
             of_rider[each.id] = members
     for each in fight.combatants:

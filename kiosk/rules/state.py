@@ -1,11 +1,12 @@
 """A fight at one moment. The store keeps these as snapshots: add fields with defaults, and never rename one."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from kiosk.rules.commands import Attack, Clock, Cost, Pool, Rules
+from kiosk.rules.commands import Attack, Clock, Cost, Pool, Restraint, Rules, Use
 from kiosk.rules.dice import Due, Size
 from kiosk.rules.errors import RuleError
 
@@ -14,6 +15,11 @@ Tick = int | Fraction
 
 def tick_text(tick: Tick) -> str:
     return str(tick) if tick.denominator == 1 else f"{round(float(tick), 3):g}"
+
+
+def folded(name: str) -> str:
+    """The same for every letter case and Unicode spelling of a name."""
+    return unicodedata.normalize("NFC", name.casefold())
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +31,8 @@ class Options:
     restrained: bool = False
     mixed: bool = False
     clock: Clock = "countdown"
+    others: tuple[tuple[str, bool | str], ...] = ()
+    """A rule system's options that have no field here."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +51,19 @@ class Turn:
     total: int = 0
     mental_total: int = 0
     pool: Pool = "physical"
+    passed_at: int | None = None
+    """Its counter when it last passed, which players still see until the others on that tick have declared."""
+
+
+@dataclass(frozen=True, slots=True)
+class UseCount:
+    """How much of a limited use is spent."""
+
+    use: Use
+    spent: int = 0
+    refilled: int = 0
+    """What its owner's turn gave back. It is spent again if that turn is put off before it is taken."""
+    roll_due: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +95,24 @@ class Combatant:
     player: bool = False
     attacks: tuple[Attack, ...] = ()
     costs: tuple[Cost, ...] = ()
+    alias: str = ""
+    """Its name with another number, where its own would give a hidden monster away."""
+    base_ap: int | None = None
+    """What `ap` was before any wound. None until it has changed."""
+    base_mental: int | None = None
+    effect_steps: int = 0
+    """The sum of its effects' steps."""
+
+    hp: int | None = None
+    """The maximum."""
+    hp_lost: int = 0
+    hp_temporary: int = 0
+    ac: int | None = None
+    checks: tuple[int, ...] = ()
+    """The DCs of the concentration checks that it has yet to make."""
+    uses: tuple[UseCount, ...] = ()
+    uses_refilled: bool = False
+    """Its turn in this round has refilled them."""
 
     counter: int | None = None
     due: Due | None = None
@@ -81,6 +120,10 @@ class Combatant:
     aside: int | None = None
     """The roll for the coming round."""
     aside_pool: Pool = "physical"
+    rolled_die: Due | None = None
+    """The die that was due for its latest roll."""
+    apart: bool = False
+    """It has a counter of its own for the coming round, apart from its group's."""
     late: bool = False
     """It has no place in the open round, and its roll may still earn one."""
     turn: Turn = Turn()
@@ -88,11 +131,17 @@ class Combatant:
     last: Cost | None = None
     aiming: bool = False
 
+    @property
+    def shown_name(self) -> str:
+        return self.label or self.alias or self.name
+
+    @property
+    def hp_left(self) -> int | None:
+        return None if self.hp is None else self.hp - self.hp_lost
+
 
 @dataclass(frozen=True, slots=True)
-class Running:
-    """An effect."""
-
+class ActiveEffect:
     label: str
     owner: str | None
     rounds: int | None = None
@@ -100,6 +149,24 @@ class Running:
     edge: Literal["start", "end"] = "start"
     armed: bool = True
     """False during the turn in which it began, which is not the turn that it waits for."""
+    steps: int = 0
+    concentration: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class NamedAttack:
+    """An attack or spell that ended a turn. Its dice are rolled afterwards, so it may still knock somebody back."""
+
+    attacker: str
+    label: str = ""
+    damage: tuple[str, ...] = ()
+    restrain: Restraint | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Dead:
+    name: str
+    hidden: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +185,9 @@ class Declared:
     carried: bool = False
     aimed: bool = False
     hidden: bool = False
+    alias: str = ""
+    aim: bool = False
+    """It is the Aim that gave its owner the bonus. `aimed` marks the shot that uses it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,24 +200,31 @@ class Fight:
     """None between rounds, and once nobody is left."""
     combatants: tuple[Combatant, ...] = ()
     """In the order that settles ties."""
-    effects: tuple[Running, ...] = ()
+    effects: tuple[ActiveEffect, ...] = ()
     actions: tuple[Declared, ...] = ()
     span: int = 0
-    """The highest action-point total when the round began."""
+    """The highest action-point total when the round began, not counting the hidden."""
     reached: int = 0
     """The continuous clock's furthest tick."""
     veiled: bool = False
+    lapsed: tuple[ActiveEffect, ...] = ()
+    """Effects that ended as a turn came up. They return if that turn is put off before it is taken."""
+    last_attack: NamedAttack | None = None
+    dead: tuple[Dead, ...] = ()
+    finished: bool = False
+    held: "Fight | None" = None
+    """While only the hidden act: the fight as it was before, which is what players still see."""
 
     def get(self, id: str | None) -> Combatant | None:
         return next((each for each in self.combatants if each.id == id), None)
 
     def named(self, name: str) -> Combatant:
         """By name, then in any letter case, then by group: its first member with a turn left."""
-        folded = name.casefold()
+        wanted = folded(name)
         matches = (
             [each for each in self.combatants if each.name == name]
-            or [each for each in self.combatants if each.name.casefold() == folded]
-            or [each for each in self.combatants if each.group.casefold() == folded]
+            or [each for each in self.combatants if folded(each.name) == wanted]
+            or [each for each in self.combatants if folded(each.group) == wanted]
         )
         if not matches:
             raise RuleError("unknown", name=name)

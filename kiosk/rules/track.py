@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from kiosk.rules.commands import Pool
+from kiosk.rules.commands import Pool, Refill
 from kiosk.rules.dice import Due
+from kiosk.text import Text, plain
 
 Stage = Literal["rolling", "playing", "over"]
 """Counters out; turns under way; nobody left, but the round not yet closed."""
@@ -23,10 +24,31 @@ class EffectShown:
     """The name of the combatant whose turn ends it."""
     ending: bool
     """It runs out with this round or at a coming turn."""
+    steps: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    left: int | None
+    """None for a combatant with no maximum, whose damage is only added up."""
+    most: int | None
+    lost: int
+    temporary: int
+
+
+@dataclass(frozen=True, slots=True)
+class UseShown:
+    label: str
+    left: int
+    most: int
+    refill: Refill
+    on: int
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """One combatant."""
+
     id: str
     name: str
     """For an anonymous counter: its label, or else `#1`, `#2` and so on."""
@@ -52,6 +74,18 @@ class Entry:
     readied: bool = False
     aiming: bool = False
     effects: tuple[EffectShown, ...] = ()
+    bloodied: bool = False
+    """It has half of its hit points or fewer, and is not down."""
+
+    # Only the GM's track fills in the rest.
+    given_name: str = ""
+    """The name that commands know it by. `name` differs when hiding a monster has renumbered its kind."""
+    health: Health | None = None
+    ac: int | None = None
+    uses: tuple[UseShown, ...] = ()
+    wounds: int = 0
+    """How far its action points are below its own base."""
+    concentrating: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +118,17 @@ class Bar:
 
 
 @dataclass(frozen=True, slots=True)
+class Landing:
+    tick: str
+    """Empty for a planned action that will run on into the next round."""
+    name: str
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
 class Stave:
+    """One combatant's row of the barrel."""
+
     id: str
     total: int
     left: float
@@ -95,26 +139,53 @@ class Stave:
     pool: Pool = "physical"
     planned: tuple[str, ...] = ()
     """The labels of its chain, for the GM; a last `...` means that it repeats."""
+    planned_landings: tuple[Landing, ...] = ()
+    """Where its chain will land, for the GM."""
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class ScaleLabel:
+    """A number on the barrel's scale of ticks."""
+
     at: float
     label: str
 
 
 @dataclass(frozen=True, slots=True)
 class Barrel:
+    """The action-point chart: a row for each combatant, along a scale of ticks."""
+
     staves: tuple[Stave, ...]
-    marks: tuple[Mark, ...]
+    marks: tuple[ScaleLabel, ...]
     now: float | None
 
 
 @dataclass(frozen=True, slots=True)
-class Landing:
-    tick: str
-    name: str
-    label: str
+class CribLine:
+    """Which die an action leaves. `key` is in the catalogues, and so is `die` if it starts with `crib.`."""
+
+    key: str
+    die: str
+
+    @property
+    def text(self) -> Text:
+        return Text(self.key)
+
+    @property
+    def die_text(self) -> Text:
+        return Text(self.die) if self.die.startswith("crib.") else plain(self.die)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The summary of a fight, by name."""
+
+    rounds: int
+    standing: tuple[str, ...]
+    down: tuple[str, ...]
+    dead: tuple[str, ...]
+    damage: tuple[tuple[str, int], ...] = ()
+    """The hit points that each survivor is short of, for the GM."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +209,12 @@ class Track:
     lights: tuple[Light, ...] = (_DARK,) * SEGMENTS
     """The strip's ten segments."""
     veiled: bool = False
+    crib: tuple[CribLine, ...] = ()
+    finished: bool = False
+    result: Result | None = None
+    """Set once the fight is finished."""
+    held: bool = False
+    """On the GM's track: only the hidden act, and the players' track stays as it was."""
 
     def entry(self, id: str) -> Entry | None:
         return next((entry for entry in self.entries if entry.id == id), None)

@@ -11,9 +11,9 @@ from kiosk.store.journal import Logged
 from kiosk.text import LANGUAGES as LANGUAGES
 from kiosk.text import catalogue
 
-_SWITCHES = ("ranged", "bonus", "object", "in_turn", "hidden", "surprised", "down", "repeat")
-_OPTIONS = ("reroll", "durations", "recovering", "knockback", "restrained", "mixed", "clock")
-_VALUES = ("rename", "size", "steps", "ap", "mental", "lair", "restrain", "die", "cost", "duration")
+_SWITCHES = ("ranged", "bonus", "object", "in_turn", "hidden", "surprised", "down", "repeat", "aiming", "lasting")
+_VALUES = ("rename", "size", "steps", "ap", "mental", "hp", "ac", "lair", "restrain", "die", "cost", "duration")
+_LISTS = ("attacks", "costs", "uses")
 
 
 def fight_file(journal: Iterable[Logged]) -> str:
@@ -46,16 +46,29 @@ def log_line(entry: Logged, language: str = "en") -> str:
     return f"{place:<10} {describe(entry, language)}"
 
 
+def _phrase(entry: Logged) -> str:
+    """The key of the command's words, after `log.`."""
+    match entry.command:
+        case {"do": "effect" | "dispel" as verb} if not entry.who:
+            return f"{verb}_all"
+        case {"do": "veil", "on": False}:
+            return "unveil"
+        case {"do": "remove", "dead": True}:
+            return "dies"
+        case {"do": "heal", "temporary": True}:
+            return "temporary"
+        case {"do": "concentrate", "kept": False}:
+            return "concentration_lost"
+        case {"do": "spend", "count": int(count)} if count <= 0:
+            return "regain" if count else "not_recharged"
+    return str(entry.command["do"])
+
+
 def describe(entry: Logged, language: str = "en") -> str:
     command = entry.command
-    verb = command["do"]
-    if verb in ("effect", "dispel") and not entry.who:
-        verb += "_all"
-    elif verb == "veil" and command.get("on") is False:
-        verb = "unveil"
     deed = command.get("label") or _word(command.get("action", "turn"), language)
-    fields = {"label": "", **command, "who": entry.who, "round": entry.round, "deed": deed}
-    text = _word(verb, language).format_map(fields | {"others": ", ".join(entry.others)})
+    fields = {"label": "", "count": 1, **command, "who": entry.who, "round": entry.round, "deed": deed}
+    text = _word(_phrase(entry), language).format_map(fields | {"others": ", ".join(entry.others)})
     if details := ", ".join(_details(entry, language)):
         text += f" ({details})"
     text = ". ".join([text, *_results(entry, language)])
@@ -67,9 +80,15 @@ def _details(entry: Logged, language: str) -> Iterator[str]:
     if "damage" in command:
         yield " / ".join(command["damage"]) if isinstance(command["damage"], list) else command["damage"]
     yield from (f"{step.get('label', '')} {step['cost']}".strip() for step in command.get("actions", ()))
-    for key in _OPTIONS:
-        if key in command:
-            yield f"{key}: {_setting(command[key], language)}"
+    if command["do"] == "start":
+        options = (key for key in command if key not in ("do", "rules", "override"))
+        yield from (f"{key}: {_setting(command[key], language)}" for key in options)
+    if command["do"] == "change":
+        for key in (key for key in _LISTS if key in command):
+            labels = " / ".join(each.get("label") or str(each.get("cost")) for each in command[key])
+            yield _word(f"{key}=", language).format(labels or _word("none", language))
+    if "concentration" in command:
+        yield _word("concentration", language)
     for key in _VALUES:
         if key in command:
             yield _word(f"{key}=", language).format(_word(command[key], language) if key == "size" else command[key])
@@ -91,8 +110,16 @@ def _results(entry: Logged, language: str) -> Iterator[str]:
         yield _word("delayed", language)
     if entry.die not in ("", "any"):
         yield _word("next_die", language).format(entry.die)
+    if ticks := [tick for tick in entry.lands if tick]:
+        yield _word("lands", language).format(", ".join(ticks))
+    if "" in entry.lands:
+        yield _word("runs_on", language)
     for tick, name, label in entry.landed:
         yield _word("landed", language).format(tick, name, label or _word("action", language))
+    if entry.hp:
+        yield _word("hp_now", language).format(*entry.hp)
+    if entry.known_as:
+        yield _word("known_as", language).format(entry.known_as)
     if entry.ended:
         yield _word("ended", language).format(", ".join(entry.ended))
 

@@ -1,4 +1,4 @@
-"""One module for each rule system. A new one is listed here, and named in `commands.Rules`."""
+"""One module for each rule system. A new one is listed in `SYSTEMS`, and its words go in the catalogues."""
 
 from kiosk.rules.commands import Rules
 from kiosk.rules.state import Fight

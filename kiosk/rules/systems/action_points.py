@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from kiosk.rules import effects
-from kiosk.rules.commands import Act, Cancel, Chain, Command, Correct, Hit, Pass, Pool, Roll, Targeted
+from kiosk.rules import timing
+from kiosk.rules.commands import Act, Cancel, Chain, Change, Command, Correct, Drop, Hit, Pass, Pool, Roll, Targeted
 from kiosk.rules.dice import Due, parse_damage
 from kiosk.rules.errors import RuleError, insist
 from kiosk.rules.sharing import shared_counters, sharers
@@ -34,7 +34,10 @@ class ActionPoints(System):
 
     @property
     def traits(self) -> Traits:
-        return Traits(("d6",), range(1, 11), lair=10, costs=True, pools=not self.options.mixed)
+        return Traits(
+            ("d6",), range(1, 11), lair=10, costs=True, base_points=True, declares=True, die_shows_counter=False,
+            barrel=True, pools=not self.options.mixed,
+        )  # fmt: skip
 
     @property
     def keeps_anonymous(self) -> bool:
@@ -56,21 +59,21 @@ class ActionPoints(System):
     def pool_of_roll(self, fight: Fight, who: Combatant, command: Roll | Correct) -> Pool:
         if self.options.mixed or who.rider is not None:
             return "physical"
-        running = next((action.pool for action in declaring.under_way(fight, who) if action.end < 0), None)
+        running = next((each.pool for each in declaring.under_way(fight, who) if self.clock.shortfall(each)), None)
         kept = who.aside_pool if who.aside is not None else None
         pool = (
             command.pool or running or kept or ("mental" if who.ap is None and who.mental is not None else "physical")
         )
-        insist(running in (None, pool), command.override, "keeps_pool", name=who.name, pool=running)
+        insist(running in (None, pool), command.override, "keeps_pool", who, pool=running)
         if (who.mental if pool == "mental" else who.ap) is None:
-            raise RuleError("no_mental" if pool == "mental" else "no_ap", name=who.name)
+            raise RuleError("no_mental" if pool == "mental" else "no_ap", who)
         return pool
 
     def join(self, fight: Fight, who: Combatant) -> Fight:
         if who.lair is not None:
             return self.join_late(fight, [who]) if fight.open else fight
         if who.ap is None and who.rider is None and (who.mental is None or self.options.mixed):
-            raise RuleError("no_ap", name=who.name)
+            raise RuleError("no_ap", who)
         mates = [each for each in sharers(fight, who) if each.id != who.id]
         rolls = (each.aside or (each.turn.rolled if fight.open else 0) for each in mates)
         rolled = next(filter(None, rolls), None)
@@ -87,7 +90,7 @@ class ActionPoints(System):
             if self.has_passed(fight, self.clock.tick(entered.turn.place or 0, entered.turn.total)):
                 if self.clock.has_rounds:
                     continue
-                first = fight.reached + (entered.counter or 0)
+                first = fight.reached + max(entered.counter or 0, 0)
                 entered = replace(entered, counter=first, turn=replace(entered.turn, place=first))
             fight = replace(fight.updated([entered]), actions=actions)
         return fight
@@ -106,11 +109,13 @@ class ActionPoints(System):
             total, rolled = self._total(who), who.aside or 0
             mental = 0 if who.mental is None else max(who.mental + rolled, 1)
             first = self.clock.first_counter(total, fight.span)
+            if not who.hidden:  # one who joins late may be the fastest, and the timeline still starts at 0
+                first = max(first, 0)
             turn = Turn(first, rolled=rolled, total=total, mental_total=mental, pool=who.aside_pool)
         counter = turn.place or 0
         carried = []
         for action in actions:
-            if action.owner == who.id and action.end < 0:
+            if action.owner == who.id and self.clock.shortfall(action):
                 action = replace(action, start=counter, end=action.end + turn.total, total=turn.total, carried=True)
                 counter = action.end
             carried.append(action)
@@ -127,7 +132,8 @@ class ActionPoints(System):
                     ready.append(replace(each, aside=rolled))
                 else:
                     left_out.append(replace(each, aside=None, due="d6", late=True, turn=Turn()))
-        span = max((self._total(each) for each in ready if each.lair is None), default=1)
+        rolled_for = [each for each in ready if each.lair is None]
+        span = max(map(self._total, [each for each in rolled_for if not each.hidden] or rolled_for), default=1)
         fight = replace(fight, span=span, reached=0)
         actions = tuple(replace(action, carried=True) for action in fight.actions if not action.landed)
         entered = []
@@ -153,7 +159,7 @@ class ActionPoints(System):
         turn = who.turn
         total = max(turn.total + value - turn.rolled, 1)
         shift = self.clock.after(0, turn.total - total)
-        if not self.clock.has_rounds:
+        if not (self.clock.has_rounds or who.hidden):
             shift = max(shift, -(turn.place or 0))  # the timeline starts at 0
         mental = turn.mental_total and max(turn.mental_total + value - turn.rolled, 1)
         owed = min((each.end for each in fight.actions if each.owner == who.id and each.end <= 0), default=None)
@@ -166,7 +172,7 @@ class ActionPoints(System):
             for each in fight.actions
         )
         fight = fight.updated([declaring.at_counter(fight, replace(who, turn=turn), counter)])
-        span = max(fight.span, total) if self.clock.has_rounds else fight.span
+        span = max(fight.span, total) if self.clock.has_rounds and not who.hidden else fight.span
         return replace(fight, actions=tuple(actions), span=span)
 
     def play(self, fight: Fight, who: Combatant, command: Targeted) -> Fight:
@@ -179,7 +185,7 @@ class ActionPoints(System):
             case Act() | Pass():
                 self.insist_on_turn(fight, who, command.override)
                 if who.counter is None:
-                    raise RuleError("no_counter", name=who.name)
+                    raise RuleError("no_counter", who)
                 return (
                     declaring.acted(fight, who, command) if isinstance(command, Act) else declaring.passed(fight, who)
                 )
@@ -226,20 +232,21 @@ class ActionPoints(System):
         if self.clock.has_rounds or fight.now is None or fight.now <= fight.reached:
             return fight
         now = int(fight.now)
-        return replace(effects.ticked(fight, now // fight.span - fight.reached // fight.span), reached=now)
+        return replace(timing.rounds_ended(fight, now // fight.span - fight.reached // fight.span), reached=now)
 
     def _landed(self, fight: Fight) -> Fight:
         def landed(action: Declared) -> Declared:
-            if action.landed or action.end < 0:
+            if action.landed or self.clock.shortfall(action):
                 return action
             reached = fight.now is None or self.rank(self.clock.tick(action.end, action.total)) <= self.rank(fight.now)
             return replace(action, landed=True) if reached else action
 
         actions = list(map(landed, fight.actions))
         if not self.clock.has_rounds and len(actions) > KEPT_LANDINGS:
-            ticks = sorted(action.end for action in actions if action.landed)
-            oldest = ticks[-KEPT_LANDINGS] if len(ticks) > KEPT_LANDINGS else 0
-            actions = [action for action in actions if action.end >= oldest or not action.landed]
+            for hidden in (False, True):  # apart, or the hidden would shorten what players see
+                ticks = sorted(each.end for each in actions if each.landed and each.hidden == hidden)
+                for oldest in ticks[-KEPT_LANDINGS:][:1]:
+                    actions = [a for a in actions if a.end >= oldest or not a.landed or a.hidden != hidden]
         return replace(fight, actions=tuple(actions))
 
     def end(self, fight: Fight, override: bool) -> Fight:
@@ -253,11 +260,21 @@ class ActionPoints(System):
         landed = tuple(action for action in fight.actions if action.landed)
         return super().end(replace(fight, actions=landed), override=True)
 
+    @property
+    def early_end(self) -> Choice:
+        return Choice("menu.drop", "", Drop())
+
+    def place_of_roll(self, who: Combatant, rolled: int) -> Tick:
+        return self._total(replace(who, aside=rolled))
+
+    def stop(self, fight: Fight) -> Fight:
+        return self.drop(fight)
+
     def close_round(self, fight: Fight) -> Fight:
         def closed(who: Combatant) -> Combatant:
             rolls = who.lair is None and who.aside is None
             plan = who.plan if who.plan and who.plan.actions else None
-            turn = replace(who.turn, waiting=False)
+            turn = replace(who.turn, waiting=False, passed_at=None)
             return replace(who, counter=None, due="d6" if rolls else None, late=False, turn=turn, plan=plan)
 
         return self._landed(replace(fight.updated(map(closed, fight.combatants)), now=None))
@@ -266,34 +283,17 @@ class ActionPoints(System):
         if who.lair is not None:
             yield Choice("other", "", Act(id=who.id))
         else:
-            for key, step in (*(("preset", step) for step in who.costs), ("repeat", who.last)):
+            presets = (("preset", declaring.with_own_pool(who, step)) for step in who.costs)
+            for key, step in (*presets, ("repeat", who.last)):
                 if step is not None and declaring.affordable(fight, who, step):
-                    act = Act(id=who.id, label=step.label, cost=step.cost, pool=step.pool)
+                    act = Act(id=who.id, label=step.label, cost=step.cost, pool=step.pool, shot=step.shot)
                     yield Choice(key, step.label, act, detail=str(declaring.price(fight, who, step)))
             yield Choice("aim", "", Act(id=who.id, action="aim"), detail="+3")
+            if who.aiming:
+                yield Choice("aim_used", "", Change(id=who.id, aiming=False))
         yield Choice("pass", "", Pass(id=who.id))
         if who.plan or declaring.under_way(fight, who):
             yield Choice("cancel", "", Cancel(id=who.id))
-
-    def as_players_know_it(self, visible: Fight) -> Fight:
-        """The round's length, or the timeline's start, would betray a hidden highest total."""
-        span = max((each.turn.total for each in visible.combatants if each.lair is None), default=1) or 1
-        lead = 0 if self.clock.has_rounds else max(visible.span - span, 0)
-        visible = replace(visible, span=span)
-        if not lead:
-            return visible
-
-        def earlier(tick: int) -> int:
-            return max(tick - lead, 0)
-
-        visible = visible.updated(
-            replace(each, counter=earlier(each.counter), turn=replace(each.turn, place=earlier(each.turn.place or 0)))
-            for each in visible.combatants
-            if each.counter is not None
-        )
-        actions = tuple(replace(each, start=earlier(each.start), end=earlier(each.end)) for each in visible.actions)
-        now = None if visible.now is None else visible.now - lead
-        return replace(visible, actions=actions, now=now, reached=earlier(visible.reached))
 
     def draw(self, fight: Fight, track: Track, gm: bool) -> Track:
         return draw_barrel(fight, track, gm)

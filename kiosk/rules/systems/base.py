@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from kiosk.rules import effects
-from kiosk.rules.commands import Command, Correct, Pool, Restraint, Roll, Targeted
+from kiosk.rules import effects, timing
+from kiosk.rules.commands import Command, Correct, End, Pool, Restraint, Roll, Targeted
 from kiosk.rules.dice import Due, sides
-from kiosk.rules.errors import RuleError, insist
+from kiosk.rules.errors import RuleError, insist, listed
 from kiosk.rules.sharing import due_die, shared_counters, sharers
 from kiosk.rules.state import Combatant, Fight, Options, Tick
-from kiosk.rules.track import SEGMENTS, Light, Track
+from kiosk.rules.track import SEGMENTS, CribLine, Light, Track
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,14 @@ class Traits:
     lifts: bool = False
     """A counter comes off after its turn."""
     costs: bool = False
+    base_points: bool = False
+    """A combatant needs base action points."""
+    declares: bool = False
+    """A turn is the declaring of an action with a cost."""
+    die_shows_counter: bool = True
+    """The die on the table shows the counter, and not just the roll that it began from."""
+    barrel: bool = False
+    """The track is a barrel, and has no slots."""
     actions: bool = False
     """Naming an action sets the next die."""
     knockback: bool = False
@@ -59,6 +67,8 @@ class System(ABC):
 
     OPTIONS: ClassVar[Mapping[str, tuple[bool | str, ...]]] = {}
     """The values of each option, its default first."""
+
+    CRIB: ClassVar[tuple[CribLine, ...]] = ()
 
     def __init__(self, options: Options) -> None:
         self.options = options
@@ -126,8 +136,17 @@ class System(ABC):
     def recovering(self, fight: Fight, who: Combatant) -> bool:
         return False
 
-    def knocks(self, who: Combatant, damage: str, restrain: Restraint | None) -> bool:
-        return False
+    def knockable(self, targets: Iterable[Combatant], damage: str, restrain: Restraint | None) -> list[Combatant]:
+        """Those of the targets whom this hit would knock back."""
+        return []
+
+    def place_of_roll(self, who: Combatant, rolled: int) -> Tick:
+        """Equal for those whose rolls make a tie."""
+        return rolled
+
+    @property
+    def early_end(self) -> Choice:
+        return Choice("menu.end", "", End(override=True))
 
     @abstractmethod
     def plain_turns(self, acting: Sequence[Combatant]) -> tuple[Command, ...]:
@@ -149,9 +168,16 @@ class System(ABC):
     def drop(self, fight: Fight) -> Fight:
         raise RuleError("foreign_command", do="drop")
 
-    def as_players_know_it(self, visible: Fight) -> Fight:
-        """Wipes what the hidden, already taken out, have left in the system's own figures."""
-        return visible
+    def stop(self, fight: Fight) -> Fight:
+        """Closes the round at once, whoever is left."""
+        return self.end(fight, override=True)
+
+    def stand_in_die(self, who: Combatant) -> Due:
+        """What the kiosk rolls for one whose action was not named."""
+        return self.first_die(who)
+
+    def roll_modifier(self, who: Combatant) -> int:
+        return 0
 
     def active(self, fight: Fight) -> list[Combatant]:
         """In the order that they act: a lair action loses ties."""
@@ -176,7 +202,7 @@ class System(ABC):
         if not fight.open:
             raise RuleError("round_closed")
         in_turn = who.turn.waiting and not who.surprised and self.tick_of(who) == fight.now
-        insist(in_turn, override, "out_of_turn", name=who.name)
+        insist(in_turn, override, "out_of_turn", who)
 
     def settle(self, fight: Fight) -> Fight:
         """Moves to the first place where somebody waits. The surprised lose their turn as it goes by."""
@@ -197,19 +223,21 @@ class System(ABC):
         members = sharers(fight, who)
         die = due_die(members)
         value = self.face(command.value)
-        insist(die is not None, command.override, "roll_not_due", name=who.name)
+        insist(die is not None, command.override, "roll_not_due", who)
         if die is not None and value not in self.rollable(die):
             overridable = value in self.traits.values
             if not (overridable and command.override):
                 shown = "d10" if die == "any" else die
-                raise RuleError("cannot_show", overridable=overridable, name=who.name, die=shown, value=command.value)
+                raise RuleError("cannot_show", who, overridable=overridable, die=shown, value=command.value)
         return self.keep_aside(fight, who, command)
 
     def keep_aside(self, fight: Fight, who: Combatant, command: Roll | Correct) -> Fight:
         value = self.checked_value(who, command.value)
+        members = sharers(fight, who)
+        die = due_die(members) or who.rolled_die
         members = [
-            replace(each, aside=value, aside_pool=self.pool_of_roll(fight, each, command), due=None)
-            for each in sharers(fight, who)
+            replace(each, aside=value, aside_pool=self.pool_of_roll(fight, each, command), due=None, rolled_die=die)
+            for each in members
         ]
         fight = fight.updated(members)
         latecomers = [each for each in members if each.late]
@@ -218,30 +246,27 @@ class System(ABC):
     def checked_value(self, who: Combatant, typed: int) -> int:
         """No override reaches outside the system's own values: there is no phase 11."""
         if self.face(typed) not in self.traits.values:
-            raise RuleError("cannot_show", name=who.name, die=self.traits.counter_kinds[-1], value=typed)
+            raise RuleError("cannot_show", who, die=self.traits.counter_kinds[-1], value=typed)
         return self.face(typed)
 
     def begin(self, fight: Fight, override: bool) -> Fight:
         if fight.open:
             raise RuleError("round_open")
-        missing = [members[0].group or members[0].name for members in shared_counters(fight) if due_die(members)]
-        insist(not missing, override, "roll_missing", name=_listed(missing))
+        missing = [members[0] for members in shared_counters(fight) if due_die(members)]
+        names = listed([each.group or each.shown_name for each in missing])
+        insist(not missing, override, "roll_missing", *missing, name=names)
         return self.open_round(replace(fight, round=fight.round + 1, open=True))
 
     def end(self, fight: Fight, override: bool) -> Fight:
         if not fight.open:
             raise RuleError("round_closed")
         left = [each for each in fight.combatants if each.turn.waiting]
-        insist(not left, override, "turns_left", name=_listed([each.name for each in left]))
-        fight = effects.ticked(effects.turns_lost(fight, {each.id for each in left}))
-        return replace(self.close_round(fight), open=False, now=None)
+        insist(not left, override, "turns_left", *left)
+        fight = timing.rounds_ended(effects.turns_lost(fight, {each.id for each in left}))
+        return replace(self.close_round(fight), open=False, now=None, last_attack=None)
 
 
 def progress_lights(progress: float, acting: bool) -> tuple[Light, ...]:
     """For systems without phases: what is gone of the round is dark, and what is left is dim."""
     head = min(int(progress * SEGMENTS), SEGMENTS - 1)
     return tuple("dark" if n < head else "bright" if n == head and acting else "dim" for n in range(SEGMENTS))
-
-
-def _listed(names: Sequence[str], most: int = 5) -> str:
-    return ", ".join(names[:most]) + (", ..." if len(names) > most else "")

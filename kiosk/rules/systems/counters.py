@@ -5,27 +5,27 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from kiosk.rules import effects
-from kiosk.rules.commands import Act, Command, Correct, Deed, Hit, Targeted, Trigger
+from kiosk.rules import timing
+from kiosk.rules.commands import Act, Command, Correct, Hit, Targeted, Trigger, TurnAction
 from kiosk.rules.dice import Due, parse_damage
 from kiosk.rules.errors import RuleError, insist
 from kiosk.rules.sharing import on_same_counter, shared_counters, sharers
-from kiosk.rules.state import Combatant, Fight, Tick, Turn
+from kiosk.rules.state import Combatant, Fight, NamedAttack, Tick, Turn
 from kiosk.rules.systems.base import System
 from kiosk.rules.track import Slot
 
 
 class CounterSystem(System):
     @abstractmethod
-    def next_die(self, who: Combatant, deed: Deed) -> Due | None:
-        """The roll that follows this deed."""
+    def next_die(self, who: Combatant, done: TurnAction) -> Due | None:
+        """The roll that follows this done."""
 
     @abstractmethod
     def between_rounds(self, who: Combatant) -> Combatant:
         """What the round's end does to one whose turn is over."""
 
-    def check_deed(self, deed: Deed | Hit) -> None:
-        for damage in (deed.damage,) if isinstance(deed, Hit) else deed.damage:
+    def check_action(self, done: TurnAction | Hit) -> None:
+        for damage in (done.damage,) if isinstance(done, Hit) else done.damage:
             parse_damage(damage)
 
     def hit(self, fight: Fight, who: Combatant, command: Hit) -> Fight:
@@ -71,7 +71,7 @@ class CounterSystem(System):
             return fight.updated(moved(each, value) for each in sharers(fight, who) if not each.turn.waiting)
         if who.aside is not None or not fight.open:
             return self.keep_aside(fight, who, command)
-        insist(False, command.override, "no_counter", name=who.name)
+        insist(False, command.override, "no_counter", who)
         return fight.updated([_placed(who, value)])
 
     def open_round(self, fight: Fight) -> Fight:
@@ -81,14 +81,14 @@ class CounterSystem(System):
             shown = [rollers[0].lair, *(each.aside for each in rollers), *(each.counter for each in rollers)]
             place = next((value for value in shown if value is not None), None)
             opened += (self._left_out(each) if place is None else _placed(each, place) for each in members)
-        return fight.updated(opened)
+        return fight.updated(replace(each, apart=False) if each.apart else each for each in opened)
 
     def _left_out(self, who: Combatant) -> Combatant:
         return replace(who, late=True, counter=None, aside=None, due=who.due or self.first_die(who))
 
     def play(self, fight: Fight, who: Combatant, command: Targeted) -> Fight:
         if isinstance(command, Act | Trigger | Hit):
-            self.check_deed(command)
+            self.check_action(command)
         match command:
             case Act():
                 return self._act(fight, who, command)
@@ -105,19 +105,20 @@ class CounterSystem(System):
         readied = act.bonus + act.object if act.action == "ready" else None
         finished = [replace(done, surprised=False, turn=replace(done.turn, readied=readied))]
         finished += (self.forfeit(each) for each in on_same_counter(fight, who) if each.rider == who.id)
-        fight = fight.updated(finished)
-        return effects.turns_taken(fight, {each.id for each in finished}) if who.turn.waiting else fight
+        fight = replace(fight.updated(finished), last_attack=_named_attack(who, act))
+        return timing.turns_taken(fight, {each.id for each in finished}) if who.turn.waiting else fight
 
     def _trigger(self, fight: Fight, who: Combatant, trigger: Trigger) -> Fight:
         if not fight.open:
             raise RuleError("round_closed")
         if trigger.action == "ready":
             raise RuleError("ready_again")
-        insist(who.turn.readied is not None, trigger.override, "not_readied", name=who.name)
+        insist(who.turn.readied is not None, trigger.override, "not_readied", who)
         if who.turn.waiting:
             return fight
         done = self._spent(who, self.next_die(who, trigger))
-        return fight.updated([replace(done, turn=replace(done.turn, readied=None))])
+        fight = fight.updated([replace(done, turn=replace(done.turn, readied=None))])
+        return replace(fight, last_attack=_named_attack(who, trigger))
 
     def plain_turns(self, acting: Sequence[Combatant]) -> tuple[Command, ...]:
         ids = {each.id for each in acting}
@@ -163,6 +164,11 @@ class CounterSystem(System):
             return "past" if over or (gone and not any(e.turn.waiting for e in placed.get(value, ()))) else "later"
 
         return tuple(Slot(value, when(value), tuple(each.id for each in placed.get(value, ()))) for value in values)
+
+
+def _named_attack(who: Combatant, done: TurnAction) -> NamedAttack | None:
+    strikes = done.damage or done.action in ("attack", "cantrip", "spell", "upcast")
+    return NamedAttack(who.id, done.label, done.damage, done.restrain) if strikes else None
 
 
 def _placed(who: Combatant, place: int) -> Combatant:

@@ -1,11 +1,11 @@
 """Recovery-time initiative with its four further rules: durations, Recovering, knockback and restrained attacks."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import ClassVar
 
 from kiosk.rules import effects
-from kiosk.rules.commands import Deed, Hit, Knock, Restraint, Targeted
+from kiosk.rules.commands import Hit, Knock, Restraint, Targeted, TurnAction
 from kiosk.rules.dice import SIZE_DIE, sides
 from kiosk.rules.errors import RuleError, insist
 from kiosk.rules.sharing import on_same_counter
@@ -28,23 +28,23 @@ class RecoveryFull(Recovery):
             return False
         return who.turn.delayed or (who.turn.waiting and (who.surprised or who.counter != fight.now))
 
-    def check_deed(self, deed: Deed | Hit) -> None:
-        super().check_deed(deed)
-        if deed.restrain is None:
+    def check_action(self, done: TurnAction | Hit) -> None:
+        super().check_action(done)
+        if done.restrain is None:
             return
-        weapon = isinstance(deed, Hit) or deed.action in ("attack", None)
-        insist(weapon and not deed.ranged, deed.override, "not_melee")
-        damage = (deed.damage,) if isinstance(deed, Hit) else deed.damage
-        lowers = not damage or sides(deed.restrain) <= base_sides(damage)
-        insist(lowers, deed.override, "restrain_up", die=deed.restrain)
+        weapon = isinstance(done, Hit) or done.action in ("attack", None)
+        insist(weapon and not done.ranged, done.override, "not_melee")
+        damage = (done.damage,) if isinstance(done, Hit) else done.damage
+        lowers = not damage or sides(done.restrain) <= base_sides(damage)
+        insist(lowers, done.override, "restrain_up", die=done.restrain)
 
-    def knocks(self, who: Combatant, damage: str, restrain: Restraint | None) -> bool:
-        if not (self.options.knockback and who.turn.waiting and who.size) or who.lair is not None:
-            return False
-        return base_sides([damage], restrain) > sides(SIZE_DIE[who.size])
+    def knockable(self, targets: Iterable[Combatant], damage: str, restrain: Restraint | None) -> list[Combatant]:
+        base = base_sides([damage], restrain) if self.options.knockback else 0
+        smaller = {size for size, die in SIZE_DIE.items() if sides(die) < base}
+        return [each for each in targets if each.size in smaller and each.turn.waiting and each.lair is None]
 
     def hit(self, fight: Fight, who: Combatant, command: Hit) -> Fight:
-        moves = not command.in_turn and self.knocks(who, command.damage, command.restrain)
+        moves = not command.in_turn and self.knockable([who], command.damage, command.restrain)
         return self._knocked(fight, who) if moves else fight
 
     def play(self, fight: Fight, who: Combatant, command: Targeted) -> Fight:
@@ -52,7 +52,7 @@ class RecoveryFull(Recovery):
             return super().play(fight, who, command)
         insist(self.options.knockback, command.override, "foreign_command", do=command.do)
         if not who.turn.waiting:
-            raise RuleError("no_counter", name=who.name)
+            raise RuleError("no_counter", who)
         return self._knocked(fight, who)
 
     def _knocked(self, fight: Fight, who: Combatant) -> Fight:

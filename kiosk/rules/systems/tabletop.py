@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import ClassVar
 
-from kiosk.rules.commands import Act, Deed, Trigger
+from kiosk.rules.commands import Act, Trigger, TurnAction
 from kiosk.rules.dice import Due
 from kiosk.rules.state import Combatant, Fight, Tick
 from kiosk.rules.systems.base import Choice, Toggles, Traits, progress_lights
@@ -35,10 +35,13 @@ class Tabletop(CounterSystem):
     def first_die(self, who: Combatant) -> Due:
         return "d20"
 
-    def next_die(self, who: Combatant, deed: Deed) -> Due | None:
+    def roll_modifier(self, who: Combatant) -> int:
+        return who.initiative
+
+    def next_die(self, who: Combatant, done: TurnAction) -> Due | None:
         if not self.options.reroll:
             return None
-        return who.due if isinstance(deed, Trigger) else "d20"
+        return who.due if isinstance(done, Trigger) else "d20"
 
     def between_rounds(self, who: Combatant) -> Combatant:
         return who

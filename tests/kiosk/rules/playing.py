@@ -6,8 +6,8 @@ from kiosk.rules.engine import apply
 from kiosk.rules.errors import RuleError
 from kiosk.rules.lines import parse_command, state_json, to_json
 from kiosk.rules.offers import choices, next_commands, rolls_due, traits
-from kiosk.rules.showing import track
 from kiosk.rules.systems import system_of
+from kiosk.rules.tracks import track
 
 EVERY_SYSTEM = [
     {"rules": "tabletop"},

@@ -1,4 +1,4 @@
-from kiosk.rules.showing import track
+from kiosk.rules.tracks import track
 from tests.kiosk.rules.playing import Table
 
 MAGE = {"ap": 4, "mental": 15}

@@ -5,7 +5,7 @@ import pytest
 from kiosk.rules.commands import Add
 from kiosk.rules.errors import RuleError
 from kiosk.rules.offers import finish_turn, next_commands, numbered, rolls_due
-from kiosk.rules.showing import track
+from kiosk.rules.tracks import track
 from kiosk.text import say
 from tests.kiosk.rules.playing import EVERY_SYSTEM, Table, system_name
 

@@ -10,8 +10,8 @@ from kiosk.rules.commands import Act, Begin, End, Pass, Roll
 from kiosk.rules.engine import apply
 from kiosk.rules.lines import parse_command, state_json, to_json
 from kiosk.rules.offers import choices, next_commands, rolls_due
-from kiosk.rules.showing import track
 from kiosk.rules.systems import system_of
+from kiosk.rules.tracks import track
 from tests.kiosk.rules.playing import EVERY_SYSTEM, random_fight, random_progress, random_upset, system_name
 
 seeds = given(rng=st.randoms(use_true_random=True))

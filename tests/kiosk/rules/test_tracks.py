@@ -1,7 +1,7 @@
 import pytest
 
 from kiosk.rules.offers import next_commands
-from kiosk.rules.showing import track
+from kiosk.rules.tracks import track
 from tests.kiosk.rules.playing import EVERY_SYSTEM, Table, system_name
 
 
@@ -42,13 +42,13 @@ def test_the_players_see_the_same_fight_with_or_without_a_hidden_monster(options
             plain.do("act", name, cost=4), haunted.do("act", name, cost=4)
 
 
-def test_a_hidden_monsters_phase_is_not_shown_while_it_acts():
+def test_the_players_track_stays_as_it_was_while_a_hidden_monster_acts():
     def seen(phase):
         table = Table("recovery").open(A=1, Ghost=(phase, {"hidden": True}), B=6).do("act", "A")
         return track(table.fight, gm=False)
 
     assert seen(2) == seen(5)
-    assert (seen(2).now, "bright" in seen(2).lights) == ("", False)
+    assert seen(2) == track(Table("recovery").open(A=1, B=6).fight, gm=False)
 
 
 def test_a_veiled_track_shows_only_whose_turn_it_is_and_then_the_summary():

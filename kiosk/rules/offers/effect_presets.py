@@ -1,0 +1,41 @@
+"""The usual conditions and spells, each one tap from an `effect` command."""
+
+from dataclasses import dataclass
+
+from kiosk.rules.commands import Effect
+from kiosk.text import Text, say
+
+DURATIONS = ("1 round", "2 rounds", "3 rounds", "1 minute", "10 minutes")
+
+
+@dataclass(frozen=True, slots=True)
+class EffectPreset:
+    key: str
+    steps: int = 0
+    duration: str | None = None
+    """How long it usually lasts, to be offered first."""
+    concentration: bool = False
+    """Its owner concentrates on it, and is reminded to check when damaged."""
+
+    @property
+    def text(self) -> Text:
+        return Text(f"effect.{self.key}")
+
+    def command(self, id: str, language: str, duration: str | None = None, until: str | None = None) -> Effect:
+        """With neither `duration` nor `until`, it lasts until it is dispelled."""
+        label, caster = say(self.text, language), id if self.concentration else None
+        return Effect(id=id, label=label, duration=duration, until=until, steps=self.steps, concentration=caster)
+
+
+_CONDITIONS = (
+    "blinded", "charmed", "deafened", "exhausted", "frightened", "grappled", "incapacitated", "invisible", "paralyzed",
+    "petrified", "poisoned", "prone", "restrained", "stunned", "unconscious",
+)  # fmt: skip
+EFFECT_PRESETS = (
+    EffectPreset("concentrating", concentration=True),
+    EffectPreset("bless", duration="1 minute"),
+    EffectPreset("haste", steps=-1, duration="1 minute"),
+    EffectPreset("slow", steps=1, duration="1 minute"),
+    EffectPreset("rage", duration="1 minute"),
+    *map(EffectPreset, _CONDITIONS),
+)

@@ -1,0 +1,25 @@
+"""What the start and end of a turn or a round set off, in every rule system."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from kiosk.rules import effects, uses
+from kiosk.rules.state import Combatant, Fight
+
+
+def turns_up(fight: Fight, active: Sequence[Combatant]) -> Fight:
+    """Follows every command. A turn that has come up can still be put off, by knockback, until it is taken."""
+    if fight.effects or fight.lapsed:
+        fight = effects.turns_started(fight, {each.id for each in active})
+    return uses.turn_up(fight, active)
+
+
+def turns_taken(fight: Fight, ids: Collection[str]) -> Fight:
+    """Concentration checks that were never answered are dropped."""
+    owing = (each for each in fight.combatants if (each.uses or each.checks) and each.id in ids)
+    fight = fight.updated(replace(uses.turn_taken(each), checks=()) for each in owing)
+    return effects.turns_taken(fight, ids)
+
+
+def rounds_ended(fight: Fight, rounds: int = 1) -> Fight:
+    return uses.round_ended(effects.ticked(fight, rounds)) if rounds else fight
