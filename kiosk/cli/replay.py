@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from pathlib import Path
 
 from kiosk.errors import KioskError
@@ -9,7 +10,8 @@ from kiosk.rules.lines import state_json
 from kiosk.store.exports import LANGUAGES, log_line
 from kiosk.store.fight_file import MAX_BYTES, replay
 from kiosk.store.journal import logged
-from kiosk.store.text_files import read_text
+from kiosk.store.text_files import read_file
+from kiosk.text import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    text = read_text(args.file, MAX_BYTES)
+    text, assumed = read_file(args.file, MAX_BYTES)
     try:
         for command, before, after in replay(text):
             if args.json:
@@ -28,4 +30,6 @@ def run(args: argparse.Namespace) -> int:
                 print(log_line(logged(command, before, after), args.language))
     except KioskError as error:
         raise KioskError(f"{args.file}: {error}") from error
+    if assumed:  # after the replay, so that a refusal stays the only line on stderr
+        print(say(assumed, args.language), file=sys.stderr)
     return 0
