@@ -31,6 +31,9 @@ _BY_KEY: dict[int, Intent] = {
     pygame.K_MINUS: intents.Minus(),
     pygame.K_o: intents.OpenMenu("owner"),
     pygame.K_a: intents.OpenMenu("action"),
+    pygame.K_k: intents.ToggleBlackout(),
+    pygame.K_r: intents.ToggleCrib(),
+    pygame.K_f: intents.OpenMenu("fight"),
     pygame.K_ESCAPE: intents.Cancel(),
     pygame.K_q: intents.TogglePairingCode(),
     pygame.K_t: intents.ToggleTrack(),
@@ -51,6 +54,15 @@ def intent_of(event: pygame.Event) -> Intent | None:
     if key == pygame.K_TAB and shift:
         return intents.Move(-1)
     return _BY_PLACE.get(event.scancode) or _BY_KEY.get(key)
+
+
+def gesture_of(event: pygame.Event) -> Intent | None:
+    """As `intent_of`, together with the character that the key would add to a name."""
+    intent, text = intent_of(event), getattr(event, "unicode", "")
+    on_numpad = event.type == pygame.KEYDOWN and pygame.KSCAN_KP_DIVIDE <= event.scancode <= pygame.KSCAN_KP_PERIOD
+    if not text or not text.isprintable() or on_numpad or event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+        return intent
+    return intents.Character(text, intent)
 
 
 def _latin_key(event: pygame.Event) -> int:

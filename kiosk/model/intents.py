@@ -63,6 +63,14 @@ class Digit(Key):
 
 
 @dataclass(frozen=True)
+class Character(Key):
+    """A key that types `text` while a name is asked for, and means `otherwise` at any other time."""
+
+    text: str
+    otherwise: Intent | None = None
+
+
+@dataclass(frozen=True)
 class Minus(Key):
     """The sign of a typed d20 total; otherwise the same as `Ignore()`, so that a numpad is enough."""
 
@@ -100,17 +108,18 @@ class Click(Key):
 class OpenMenu(Key):
     """Opens `View.menu`, through which a keyboard reaches everything else."""
 
-    page: Literal["main", "owner", "action"] = "main"
+    page: str = "main"
+    """The name of one of the session's menus."""
 
 
 @dataclass(frozen=True)
 class Choose(Intent):
-    """Picks an action of a named menu, by the names on the way to it. `value` answers one that asks for a number."""
+    """Picks an action of a named menu, by the names on the way to it. `value` answers one that asks for it."""
 
     menu: str
     path: tuple[str, ...]
     subject: str = ""
-    value: int | None = None
+    value: int | str | None = None
 
 
 @dataclass(frozen=True)
@@ -248,6 +257,16 @@ class SetSetting(Intent):
 
 @dataclass(frozen=True)
 class ToggleHelp(Key):
+    pass
+
+
+@dataclass(frozen=True)
+class ToggleCrib(Key):
+    pass
+
+
+@dataclass(frozen=True)
+class ToggleBlackout(Key):
     pass
 
 

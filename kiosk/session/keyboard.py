@@ -10,7 +10,7 @@ from kiosk.rules.commands import Act, Knock
 from kiosk.rules.track import Entry
 from kiosk.session import advancing
 from kiosk.session.dice.situation import Situation, id_of
-from kiosk.session.steps import MENU, Action, AskNumber, Menu, Play, Step
+from kiosk.session.steps import MAX_TEXT, MENU, Action, Ask, AskNumber, AskText, Menu, Play, Step
 from kiosk.text import Text
 
 OPTIONS_SHOWN = 9
@@ -21,12 +21,12 @@ _CLOSE, _MORE = Action(Text("menu.close")), Action(Text("menu.more"))
 class Keyboard:
     def __init__(self) -> None:
         self.typed = ""
-        self.opened: Menu | AskNumber | None = None
+        self.opened: Menu | Ask | None = None
         self.chosen: int | None = None
         self._corrected: int | None = None
         self._cursor: tuple[str | None, int, int] = (None, 0, 0)
 
-    def open(self, step: Menu | AskNumber | None) -> None:
+    def open(self, step: Menu | Ask | None) -> None:
         self.opened, self.typed, self._cursor = step, "", (None, 0, 0)
 
     def clear(self) -> None:
@@ -37,6 +37,16 @@ class Keyboard:
     def question(self) -> Menu | None:
         """What is open, if the phone is asked it too."""
         return self.opened if isinstance(self.opened, Menu) and self.opened.id != MENU else None
+
+    @property
+    def asking(self) -> bool:
+        return isinstance(self.opened, Ask)
+
+    def meaning(self, key: intents.Intent) -> intents.Intent:
+        """A character means its key's usual intent, unless a name is being typed."""
+        if isinstance(key, intents.Character) and key.otherwise and not isinstance(self.opened, AskText):
+            return key.otherwise
+        return key
 
     def selected(self, situation: Situation) -> Mark | None:
         asked = self.opened or self.page(situation)
@@ -66,6 +76,9 @@ class Keyboard:
 
     def press(self, key: intents.Intent, situation: Situation) -> Step | None:
         page, mark = self.page(situation), self.selected(situation)
+        if isinstance(self.opened, AskText) and (text := _as_text(key)) is not None:
+            self.typed = (self.typed + text).lstrip()[:MAX_TEXT]
+            return None
         match key:
             case intents.Next():
                 return self._enter(situation, page, mark)
@@ -77,9 +90,11 @@ class Keyboard:
                 return self._type(situation, mark, digit)
             case intents.Move(by) if page:
                 self._cursor = (page.id, self._place(page)[0], self._highlighted(page, by))
+            case intents.Move(by) if isinstance(self.opened, AskNumber):  # a clicker counts up to its number
+                self.typed = str(int(self.typed) + by if self.typed.strip("-") else self.opened.default or by)
             case intents.Move(by):
                 self._move(situation, mark, by)
-            case intents.Minus() if self.typed:
+            case intents.Minus() if self.typed or self.asking or not (page or situation.scene.traits.single_digit):
                 self.typed = self.typed[1:] if self.typed.startswith("-") else f"-{self.typed}"
             case intents.Minus():
                 return self._about(intents.Ignore(id_of(mark)))
@@ -90,11 +105,16 @@ class Keyboard:
     def _enter(self, situation: Situation, page: Menu | None, mark: Mark | None) -> Step | None:
         if page:
             return self._pick(page, self._highlighted(page))
-        typed, wanted, self.typed = self.typed.strip("-") and self.typed, self.opened, ""
-        if isinstance(wanted, AskNumber):
-            number = int(typed) if typed else wanted.default
+        typed, wanted, self.typed = self.typed.strip(), self.opened, ""
+        if isinstance(wanted, AskText):
             self.open(None)
-            return None if number is None else wanted.then(number)
+            return wanted.answer(typed)
+        if isinstance(wanted, AskNumber):
+            number = int(typed) if typed.strip("-") else wanted.default
+            self.open(None)
+            return None if number is None else wanted.answer(number)
+        if typed == "-":
+            return self._about(intents.Ignore(id_of(mark)))
         if typed:
             return self._number(situation, mark, int(typed))
         if situation.proposal:
@@ -105,7 +125,8 @@ class Keyboard:
         traits = situation.scene.traits
         if self.opened is None and traits.single_digit and not (traits.costs and situation.proposal is None):
             return self._number(situation, mark, digit or 10)
-        if len(self.typed.strip("-")) < MAX_TYPED:
+        most = len(str(self.opened.values[-1])) if isinstance(self.opened, AskNumber) else MAX_TYPED
+        if len(self.typed.strip("-")) < most:
             self.typed += str(digit)
         return None
 
@@ -175,6 +196,20 @@ def actor_of(situation: Situation, selected: Mark | None) -> Entry | None:
     acting = situation.scene.track.acting
     chosen = (entry for entry in acting if selected and entry.shares == selected.owner)
     return next(chosen, acting[0] if acting else None)
+
+
+def _as_text(key: intents.Intent) -> str | None:
+    """What a key adds to a name. None for those that still end or drop it."""
+    match key:
+        case intents.Character(text):
+            return text
+        case intents.Digit(digit):
+            return str(digit)
+        case intents.Minus() | intents.Plus():
+            return "-" if key == intents.Minus() else "+"
+        case intents.Move():
+            return ""
+    return None
 
 
 def _value_in_doubt(situation: Situation) -> Mark | None:

@@ -3,13 +3,15 @@
 from kiosk.model.view import Mark
 from kiosk.session.dice.situation import Situation
 from kiosk.session.keyboard import Keyboard, actor_of
-from kiosk.session.steps import AskNumber
+from kiosk.session.steps import Ask
 from kiosk.text import Text, plain
 
 
 def prompt(situation: Situation, keyboard: Keyboard, camera_works: bool) -> Text:
-    if isinstance(keyboard.opened, AskNumber):
+    if isinstance(keyboard.opened, Ask):
         return keyboard.opened.text
+    if keyboard.typed == "-":
+        return Text("prompt.minus")
     selected = keyboard.selected(situation)
     if situation.proposal is None:
         return _in_play(situation, selected)

@@ -1,13 +1,16 @@
-"""What an intent leads to: another intent, a menu, a request for a number, or a change."""
+"""What an intent leads to: another intent, a menu, a request for a number or a name, or a change."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from kiosk.errors import Refusal
 from kiosk.model.intents import Intent
 from kiosk.model.view import Mark
 from kiosk.rules.commands import Command
 from kiosk.session.dice.notes import Edits
 from kiosk.text import Text, say
+
+MAX_TEXT = 80
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,28 @@ class AskNumber:
     then: "Callable[[int], Step | None]"
     default: int | None = None
     mark: int | None = None
+    values: range = range(-999, 1000)
+
+    def answer(self, number: int) -> "Step | None":
+        if number not in self.values:
+            raise Refusal("refused.value", self.values[0], self.values[-1])
+        return self.then(number)
+
+
+@dataclass(frozen=True)
+class AskText:
+    """Asks for one line of text. With nothing typed, `default` stands in; with no default either, nothing is done."""
+
+    text: Text
+    then: "Callable[[str], Step | None]"
+    default: str = ""
+    mark: int | None = None
+
+    def answer(self, typed: str) -> "Step | None":
+        text = typed.strip() or self.default
+        if len(text) > MAX_TEXT or not text.isprintable():
+            raise Refusal("refused.text", MAX_TEXT)
+        return self.then(text) if text else None
 
 
 @dataclass(frozen=True)
@@ -76,7 +101,8 @@ class Edit:
     then: "Step | None" = None
 
 
-Step = Intent | Menu | Submenu | AskNumber | Play | Edit
+Ask = AskNumber | AskText
+Step = Intent | Menu | Submenu | Ask | Play | Edit
 MENU = "menu"
 """The id of every menu that is not a question."""
 

@@ -7,12 +7,12 @@ from kiosk.model import intents
 from kiosk.session.context import Context
 from kiosk.session.menus import FIGHT, MAIN, TABLE
 from kiosk.session.registry import MENUS, follow_path, handles
-from kiosk.session.steps import Action, AskNumber, Menu, Step, Submenu
+from kiosk.session.steps import Action, Ask, AskNumber, AskText, Menu, Step, Submenu
 from kiosk.text import Text
 
 
-@handles(Menu, AskNumber)
-def show(context: Context, step: Menu | AskNumber) -> None:
+@handles(Menu, AskNumber, AskText)
+def show(context: Context, step: Menu | Ask) -> None:
     context.keyboard.open(step)
 
 
@@ -23,6 +23,9 @@ def build(context: Context, submenu: Submenu) -> Step:
 
 @handles(intents.OpenMenu)
 def open_menu(context: Context, intent: intents.OpenMenu) -> Step | None:
+    if context.panels.blackout:
+        return intents.ToggleBlackout()
+    context.panels.sign = context.panels.after_sign = None
     if isinstance(context.keyboard.opened, Menu):
         context.keyboard.open(None)
         return None
@@ -33,9 +36,11 @@ def open_menu(context: Context, intent: intents.OpenMenu) -> Step | None:
 @handles(intents.Choose)
 def choose(context: Context, intent: intents.Choose) -> Step | None:
     action = follow_path(context, intent.menu, intent.subject, intent.path)
-    if isinstance(action.then, AskNumber) and intent.value is not None:
-        return action.then.then(intent.value)
-    if isinstance(action.then, AskNumber | Menu | Submenu):  # the phone's menus never open on the map
+    if isinstance(action.then, AskNumber) and isinstance(intent.value, int):
+        return action.then.answer(intent.value)
+    if isinstance(action.then, AskText) and intent.value is not None:
+        return action.then.answer(str(intent.value))
+    if isinstance(action.then, Ask | Menu | Submenu):  # the phone's menus never open on the map
         raise Refusal("refused.unavailable")
     return action.take()
 
@@ -53,16 +58,36 @@ def answer(context: Context, intent: intents.Answer) -> Step | None:
 @handles(intents.Next, intents.Cancel)
 def close_panel_or_press(context: Context, key: intents.Intent) -> Step | None:
     panels = context.panels
-    if not (panels.qr or panels.help or panels.sign or panels.crib):
+    if panels.blackout:
+        return intents.ToggleBlackout()
+    if not (panels.qr or panels.help or panels.sign):
+        panels.crib = panels.crib and (key == intents.Next() or context.keyboard.opened is not None)
         return press(context, key)
     then, panels.after_sign, panels.sign = panels.after_sign, None, None
-    panels.qr = panels.help = panels.crib = False
+    panels.qr = panels.help = False
     return then if key == intents.Next() else None
+
+
+@handles(intents.Character)
+def type_or_press(context: Context, key: intents.Character) -> Step | None:
+    meant = context.keyboard.meaning(key)
+    return press(context, key) if meant is key else meant
 
 
 @handles(intents.Digit, intents.Move, intents.Minus, intents.Plus)
 def press(context: Context, key: intents.Intent) -> Step | None:
-    return context.keyboard.press(key, context.on_map.situation)
+    """Nothing is typed in the dark, where it could not be seen."""
+    return None if context.panels.blackout else context.keyboard.press(key, context.on_map.situation)
+
+
+@handles(intents.ToggleBlackout)
+def toggle_blackout(context: Context, intent: intents.ToggleBlackout) -> None:
+    context.panels.blackout = not context.panels.blackout
+
+
+@handles(intents.ToggleCrib)
+def toggle_crib(context: Context, intent: intents.ToggleCrib) -> None:
+    context.panels.crib = not context.panels.crib
 
 
 @handles(intents.ToggleHelp)
