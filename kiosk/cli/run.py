@@ -8,7 +8,7 @@ from kiosk.display.align import align, controls_of
 from kiosk.display.look import Look
 from kiosk.display.screen import Display
 from kiosk.display.window import DEFAULT_SIZE, Window, has_screen
-from kiosk.runtime.devices import camera_for, strip_for
+from kiosk.runtime.devices import ChosenCamera, ChosenStrip
 from kiosk.runtime.kiosk import Rig
 from kiosk.runtime.logs import start_logging
 from kiosk.runtime.watchdog import Watchdog
@@ -42,8 +42,8 @@ def run(args: argparse.Namespace) -> int:
 
             return play_in_window(home, store, settings, args, seed=1)
         calibration = calibration_file(home).load()
-        camera = stack.enter_context(camera_for(None, settings, controls_of(calibration)))
-        strip = stack.enter_context(strip_for(None, settings))
+        camera = stack.enter_context(ChosenCamera(settings, controls_of(calibration)))
+        strip = stack.enter_context(ChosenStrip(settings))
         window = stack.enter_context(_window(args, settings))
         watchdog = Watchdog()
         stack.callback(watchdog.stop)

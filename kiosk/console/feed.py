@@ -18,14 +18,15 @@ class Feed:
     def __init__(self, session: Session, loop: asyncio.AbstractEventLoop) -> None:
         self._session = session
         self._loop = loop
-        self._run = secrets.token_hex(4)
+        self.run = secrets.token_hex(4)
         self._changed = asyncio.Event()
         self._texts: dict[tuple[Audience, str], tuple[Moment, bytes]] = {}
         self.viewers: Counter[Audience] = Counter()
-        self.moment = Moment(session.inbox.view, session.store.fight, self._run)
+        self.take(session.inbox.view)
 
     def take(self, view: View) -> None:
-        self.moment = Moment(view, self._session.store.fight, self._run)
+        store = self._session.store
+        self.moment = Moment(view, store.fight, f"{self.run}_{store.stamp}")
         self.wake()
 
     def wake(self) -> None:

@@ -1,5 +1,7 @@
 """Every request passes here first: who may ask, how often, and how a refusal reads."""
 
+import html
+
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler, Middleware
 from pydantic import ValidationError
@@ -10,7 +12,7 @@ from kiosk.console.limits import RateLimit
 from kiosk.console.pairing import AUDIENCES, Audience
 from kiosk.errors import KioskError
 from kiosk.rules.errors import RuleError
-from kiosk.text import say
+from kiosk.text import LANGUAGES, say, word
 
 _OPEN_TO_PLAYERS = frozenset({"/players", "/api/players/state", "/api/players/events", "/files/{name}"})
 _PAGES = ("/", "/players")
@@ -24,9 +26,7 @@ _HEADERS = {
 }
 _UNPAIRED_PAGE = """<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta name="color-scheme" content="dark"><title>phasetrack</title>
-<style>body { margin: 20vh 24px; background: #101319; font: 17px/1.4 system-ui; text-align: center }</style>
-<h1>Not paired</h1><p>Press Q at the kiosk and scan the code. Players: ask the GM for the link.</p>
-<div lang="ru"><h1>Нет доступа</h1><p>Нажмите Q на киоске и отсканируйте код. Игрокам ссылку даёт мастер.</p></div>"""
+<style>body { margin: 20vh 24px; background: #101319; font: 17px/1.4 system-ui; text-align: center }</style>"""
 
 
 class Refusal(Exception):
@@ -76,6 +76,12 @@ def _check(request: web.Request, rate: RateLimit) -> None:
         raise Refusal(403, "the players' link only shows the track")
 
 
+def _unpaired_page(request: web.Request) -> str:
+    """In every language, since a stranger's is not known."""
+    key = "unpaired" if request.path == "/" else "revoked"
+    return _UNPAIRED_PAGE + "".join(f'<p lang="{each}">{html.escape(word(key, each))}</p>' for each in LANGUAGES)
+
+
 def guard() -> Middleware:
     rate = RateLimit()
 
@@ -101,7 +107,7 @@ def guard() -> Middleware:
             status, reason = 507, error.strerror or "the disk failed"
         if status in (401, 403) and request.path in _PAGES:
             policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
-            return web.Response(text=_UNPAIRED_PAGE, content_type="text/html", status=status, headers=policy)
+            return web.Response(text=_unpaired_page(request), content_type="text/html", status=status, headers=policy)
         return web.json_response(
             {"error": reason}, status=status, headers={"Retry-After": "1"} if status == 429 else {}
         )

@@ -89,7 +89,7 @@ class Health:
 @dataclass(frozen=True)
 class View:
     revision: int
-    """Rises when the fight changes, never when the camera's proposals do."""
+    """Rises with every change to the fight and every gesture, but not with the camera's proposals."""
     stage: Stage
     rules: str
     track: Track

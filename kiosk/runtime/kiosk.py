@@ -1,6 +1,7 @@
 """The whole kiosk: a session, with the devices that feed it and show it."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from calibration.model import Calibration
 from hardware import health
 from hardware.camera import Camera
 from hardware.errors import HardwareError
-from hardware.strip import Lights, NoStrip, Strip
+from hardware.strip import PHASES, Lights, NoStrip, Strip
 from kiosk.display.screen import Display
 from kiosk.errors import KioskError, Refusal, text_of
 from kiosk.model import intents
@@ -33,6 +34,9 @@ FRAME_S = 0.1
 """The least time between two looks at the table."""
 TICK_S = 1 / 60
 TIDY_EVERY_S = 5.0
+STRIP_TEST_S = 0.5
+"""How long a test of the strip lights each phase."""
+RESULT_SHOWN_S = 20.0
 _log = logging.getLogger(__name__)
 
 
@@ -64,7 +68,8 @@ class Kiosk:
 
     def __init__(self, session: Session, rig: Rig, reader: DiceReader, stored: VersionedFile[Calibration]) -> None:
         self.session, self.rig = session, rig
-        self.running = True
+        self.running, self.strip_tested_at = True, -math.inf
+        self._stored = stored
         self.console: Console | None = None
         self.watcher = Watcher(rig.camera, reader)
         self.alignment = Alignment(rig.calibration, stored.save)
@@ -106,8 +111,10 @@ class Kiosk:
 
     def show(self) -> None:
         view, display, calibration = self.session.inbox.view.for_players(), self.rig.display, self.alignment.calibration
-        self.rig.strip.show(Lights() if view.calm or view.blackout else lights_of(view.track))
         now = self.session.clock()
+        lights = Lights() if view.calm or view.blackout else lights_of(view.track)
+        tested = 1 + (now - self.strip_tested_at) / STRIP_TEST_S
+        self.rig.strip.show(Lights(int(tested), frozenset(range(1, PHASES + 1))) if tested < PHASES + 1 else lights)
         if display and display.draw(view, calibration, self.watcher.backdrop, now) and calibration:
             picture = display.picture()
             calibration = calibration.resized(projector_size=display.window.size)
@@ -156,7 +163,10 @@ class Kiosk:
             self._see()
         if self.session.inbox.view.stage != "counters":
             self.alignment.rest()
-        projector = Health("projector", "failing" if self.alignment.questions else "ok" if calibration else "off")
+        screen = "{} × {}".format(*self.rig.display.window.size) if self.rig.display else ""
+        projector = Health(
+            "projector", "failing" if self.alignment.questions else "ok" if calibration else "off", screen
+        )
         size = self.watcher.table.size
         if self._corners[0] != (calibration, size):
             self._corners = ((calibration, size), tuple(calibration.resized(size).corners) if calibration else ())
@@ -172,6 +182,13 @@ class Kiosk:
             raise Refusal("refused.no_camera")
         self.alignment.set_corners(corners, table, table.size, display.window.size if display else (1920, 1080))
 
+    def remove_alignment(self) -> None:
+        """The file is kept as the previous one."""
+        if self._stored.path.exists():
+            self._stored.path.replace(self._stored.previous)
+        self.alignment.decline()
+        self.alignment.calibration = self.watcher.projection = None
+
     def align_soon(self) -> None:
         self.alignment.decline()  # whether or not it works, the offer must not stand in the round's way
         if self.rig.align is None or self.rig.camera.health().status is not health.Status.OK:
@@ -185,10 +202,12 @@ class Kiosk:
                 self.alignment.adopt(calibration, self.watcher.table)
                 self.show()
                 self.watcher.pause(self.session.clock() + calibration.light.delay_s + 0.3)
-            self.session.tell(Text("notice.aligned"))
+            off = calibration.error_mm
+            result = Text("notice.aligned") if off is None else Text("notice.aligned_to", (f"{off:.2f}",))
+            self.session.tell(result, seconds=RESULT_SHOWN_S)
         except (CalibrationError, HardwareError, KioskError, OSError) as error:
             self.watcher.pause(self.session.clock() + 1.0)
-            self.session.tell(text_of(error), warning=True)
+            self.session.tell(text_of(error), warning=True, seconds=RESULT_SHOWN_S)
         self.session.refresh()
 
     def need_console(self) -> Console:
@@ -199,7 +218,9 @@ class Kiosk:
 
 def _health(device: Literal["camera", "strip"], state: health.Health) -> Health:
     if state.failing:
-        return Health(device, "failing", state.problem)
+        return Health(
+            device, "failing", state.problem if state.name in state.problem else f"{state.name}: {state.problem}"
+        )
     return Health(device, "ok" if state.status == "ok" else "off" if state.status == "off" else "starting", state.name)
 
 

@@ -8,9 +8,10 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 
-import kiosk.runtime.actions  # noqa: F401 (it registers the actions on the rig)
 from kiosk.model.intents import Intent, Quit
 from kiosk.rules.lines import parse_command
+from kiosk.runtime import actions, device_actions  # noqa: F401 (they register their handlers)
+from kiosk.runtime.devices import ChosenCamera, ChosenStrip
 from kiosk.runtime.kiosk import TICK_S, Kiosk, Rig
 from kiosk.runtime.watchdog import Watchdog
 from kiosk.session.session import Session
@@ -68,6 +69,13 @@ def open_kiosk(
             store.start([parse_command({"do": "start", "rules": rules or settings.play.rules})])
         lessons, home = Lessons(scratch / "lessons"), home or scratch
         session = Session(store, home, SettingsFile(home, settings), lessons, Zones(scratch), clock, simulated)
+        chosen = [device for device in (rig.camera, rig.strip) if isinstance(device, ChosenCamera | ChosenStrip)]
+
+        def apply(changed: Settings) -> None:
+            for device in chosen:
+                device.follow(changed)
+
+        session.context.settings.apply = apply
         yield stack.enter_context(
             closing(Kiosk(session, rig, reader or LazyReader(lessons), calibration_file(scratch)))
         )

@@ -30,6 +30,7 @@ class Request:
     intent: Intent
     revision: int | None
     proposal: int | None
+    id: str | None
     outcome: "Future[Outcome]"
 
 
@@ -44,12 +45,14 @@ class Inbox:
         self._listeners: tuple[Callable[[View], None], ...] = ()
         self._lock = threading.Lock()
 
-    def submit(self, intent: Intent, revision: int | None = None, proposal: int | None = None) -> "Future[Outcome]":
+    def submit(
+        self, intent: Intent, revision: int | None = None, proposal: int | None = None, id: str | None = None
+    ) -> "Future[Outcome]":
         """Queues an intent. Given the numbers of the view it was made on, it is refused if they have changed.
 
-        The outcome is set once the command is stored and `view` shows it.
+        The outcome is set once the command is stored, with the request's `id`, and `view` shows it.
         """
-        request = Request(intent, revision, proposal, Future())
+        request = Request(intent, revision, proposal, id, Future())
         self._requests.put(request)
         return request.outcome
 

@@ -21,7 +21,7 @@ from kiosk.session.dice.teaching import Teacher
 from kiosk.session.inbox import Inbox, Outcome, Request
 from kiosk.session.open_fight import OpenFight
 from kiosk.session.registry import HANDLERS
-from kiosk.session.steps import Action, Play, Step, menu
+from kiosk.session.steps import Action, AskNumber, Menu, Play, Step, menu
 from kiosk.session.view import view_of
 from kiosk.store import versioned
 from kiosk.store.fights import Store
@@ -39,6 +39,7 @@ REACTION_S = 0.6
 RETRY_SAVING_S = 10.0
 DAMAGE_SHOWN_S = 60.0
 _EXPECTED = (KioskError, VisionError, CalibrationError, HardwareError, OSError)
+_CHANGE_NOTHING = (intents.Key, intents.Next, Menu, AskNumber)
 _log = logging.getLogger(__name__)
 
 
@@ -64,10 +65,11 @@ class Session:
         self._proposal, self._refreshed_at, self._retry_at, self._lifted_at = 0, clock(), 0.0, -math.inf
         self._proposed: tuple[tuple[int, int, str], ...] = ()
         self._shown = (fight.revision, fight.turn)
+        self._gestures = 0
         self._failed: set[str] = set()
         if store.notice:
             self.tell(store.notice.text, warning=True, seconds=DAMAGE_SHOWN_S)
-        self.inbox = Inbox(view_of(self.context, self._proposal, simulated))
+        self.inbox = Inbox(view_of(self.context, fight.revision, self._proposal, simulated))
         self.refresh()
 
     def pump(self, wait: float = 0.0) -> None:
@@ -89,7 +91,7 @@ class Session:
         if intent == intents.Next() and self.clock() - self._lifted_at < REACTION_S:
             self.tell(Text("refused.lifted"))
             self.refresh()
-            return Outcome("stale", self.open_fight.revision, Text("refused.lifted"))
+            return Outcome("stale", self.inbox.view.revision, Text("refused.lifted"))
         return self._handle(intent, on_map=True)
 
     def see(self, table: Table) -> None:
@@ -126,7 +128,7 @@ class Session:
                 self._lifted_at = self.clock()
                 self._follow()
         with self.guarding("building the view"):
-            view = view_of(context, self._proposal, self._simulated)
+            view = view_of(context, fight.revision + self._gestures, self._proposal, self._simulated)
         with self.guarding("publishing the view"):
             self.inbox.publish(view or replace(self.inbox.view, notices=context.notices.current(self.clock())))
 
@@ -134,16 +136,17 @@ class Session:
         view = self.inbox.view
         if request.revision not in (None, view.revision) or request.proposal not in (None, view.proposal):
             return Outcome("stale", view.revision, Text("refused.stale"))
-        return self._handle(request.intent, on_map=False)
+        return self._handle(request.intent, on_map=False, request=request.id)
 
-    def _handle(self, intent: intents.Intent, on_map: bool) -> Outcome:
+    def _handle(self, intent: intents.Intent, on_map: bool, request: str | None = None) -> Outcome:
         reason: Text | None = Text("refused.failed")
         overridable = False
         with self.guarding(type(intent).__name__):
             step: Step | None = intent
             try:
-                while step is not None:
-                    step = self._take(step)
+                with self.store.gesture(request):
+                    while step is not None:
+                        step = self._take(step)
                 reason = None
             except _EXPECTED as error:
                 reason, overridable = text_of(error), isinstance(error, RuleError) and error.overridable
@@ -152,12 +155,13 @@ class Session:
                 elif on_map:
                     raise
         self.refresh()
-        return Outcome("refused" if reason else "done", self.open_fight.revision, reason, overridable)
+        return Outcome("refused" if reason else "done", self.inbox.view.revision, reason, overridable)
 
     def _take(self, step: Step) -> Step | None:
         """Does one step, and gives the one that follows from it."""
         changes = self.open_fight.changes
         following = HANDLERS[type(step)](self.context, step)
+        self._gestures += following is None and not isinstance(step, _CHANGE_NOTHING)
         if following is not None and changes != self.open_fight.changes:
             self._follow()
         return following

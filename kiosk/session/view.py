@@ -9,13 +9,13 @@ from kiosk.text import Text
 _STAGES: dict[str, Stage] = {"rolling": "counters", "playing": "play", "over": "round-end"}
 
 
-def view_of(context: Context, proposal: int, simulated: bool) -> View:
+def view_of(context: Context, revision: int, proposal: int, simulated: bool) -> View:
     situation, keyboard, fight, rig = context.situation, context.keyboard, context.open_fight, context.rig
     settings, panels, on_map = context.settings.current, context.panels, context.on_map.situation
     camera_works = any(each.device == "camera" and each.state in ("ok", "starting") for each in rig.health)
     unsaved = (Notice(Text("notice.unsaved"), "warning"),) if fight.store.unsaved else ()
     return View(
-        revision=fight.revision,
+        revision=revision,
         stage=_STAGES[fight.track.stage],
         rules=fight.fight.rules,
         track=fight.track,

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from kiosk.store.database import DamageError, Database, holds_fights
+from kiosk.store.database import DamageError, Database, holds_fights, step_count
 from kiosk.store.files import put_in_place, unused_name
 from kiosk.text import Text
 
@@ -102,6 +102,12 @@ class Backups:
                     put_in_place(draft, self._database)
                     return Notice(aside, datetime.fromtimestamp(backup.stat().st_mtime))
         return Notice(aside, None)
+
+    def newest_count(self) -> int:
+        """The steps that the newest backup had seen."""
+        with suppress(IndexError, sqlite3.Error), closing(Database.reading(self.newest_first()[0])) as backup:
+            return step_count(backup.fights())
+        return 0
 
     def _set_aside(self) -> Path | None:
         """The write-ahead log goes too: it must never be applied to the backup."""

@@ -2,21 +2,23 @@
 
 import threading
 import time
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import TypeAdapter
 
-from kiosk.errors import KioskError
+from kiosk.errors import KioskError, Refusal
 from kiosk.rules.commands import Command
 from kiosk.rules.engine import apply
 from kiosk.rules.errors import RuleError
 from kiosk.rules.state import Fight
 from kiosk.store.backups import Notice
-from kiosk.store.database import FightRow, Step
+from kiosk.store.database import FightRow, Step, step_count
 from kiosk.store.journal import Logged, logged
 from kiosk.store.saving import Saver
 from kiosk.store.snapshots import freeze, thaw
@@ -34,6 +36,8 @@ class Saved:
     """The first few combatants, to know it by."""
     updated: float
     open: bool
+    started: float
+    finished: bool
 
 
 @cache
@@ -50,11 +54,15 @@ class Store:
     def __init__(self, folder: Path | None, read_only: bool = False) -> None:
         self.fight: Fight | None = None
         self.note = ""
-        self._row: FightRow | None = None
+        self.fight_id: int | None = None
         self._guard = threading.RLock()
         self._saver = Saver(folder, read_only)
-        if not read_only and (row := next((row for row in self._saver.fights.values() if row.open), None)):
-            self._row, (self.fight, self.note) = row, self._load(row)
+        rows = [] if read_only else list(self._saver.fights.values())
+        if row := next((row for row in rows if row.open), None):
+            self.fight_id, (self.fight, self.note) = row.id, self._load(row)
+        gone = (row for row in rows if row.deleted and row.length)
+        if deleted := [row._replace(title="", names="", notes="", cursor=0, length=0) for row in gone]:
+            self._saver.write(deleted, {})
 
     def __enter__(self) -> Self:
         return self
@@ -63,8 +71,19 @@ class Store:
         self.close()
 
     @property
-    def fight_id(self) -> int | None:
-        return self._row.id if self._row else None
+    def _row(self) -> FightRow | None:
+        return self._saver.fights.get(self.fight_id or 0)
+
+    @property
+    def notes(self) -> str:
+        """What `keep_notes` was last given for the open fight."""
+        return self._row.notes if self._row else ""
+
+    @property
+    def stamp(self) -> str:
+        """The same after a restart, and another after any step."""
+        row = self._row
+        return f"{zlib.crc32(repr(row and (row.id, row.serial, row.updated)).encode()):08x}"
 
     @property
     def step(self) -> int:
@@ -86,10 +105,48 @@ class Store:
     def notice(self) -> Notice | None:
         return self._saver.notice
 
+    @contextmanager
+    def gesture(self, request: str | None = None) -> Iterator[None]:
+        """Whatever is done inside is saved in one transaction: with the request's id, if nothing is raised."""
+        with self._guard:
+            self._saver.holding, done = True, None
+            try:
+                yield
+                done = request
+            finally:
+                self._saver.holding = False
+                self._saver.write([], {}, done)
+
+    def was_done(self, request: str | None) -> bool:
+        with self._guard:
+            return request in self._saver.requests
+
+    def keep_notes(self, notes: str) -> None:
+        """Keeps a text with the open fight, outside its undo history."""
+        if self._row and notes != self._row.notes:
+            self._change(self._row, notes=notes)
+
+    def rename(self, id: int, title: str) -> None:
+        self._change(self._known(id), title=title)
+
+    def delete(self, id: int) -> None:
+        """`restore` brings it back, until the kiosk next starts."""
+        if id == self.fight_id:
+            raise Refusal("store.delete_open")
+        self._change(self._known(id), deleted=True)
+
+    def restore(self, id: int) -> None:
+        row = self._saver.fights.get(id)
+        self._change(row if row and row.length else self._known(id), deleted=False)
+
+    def _change(self, row: FightRow, **fields: Any) -> None:
+        with self._guard:
+            self._saver.write([row._replace(**fields)], {})
+
     def start(self, commands: Iterable[Command], title: str = "", note: str = "") -> Fight:
         """Pauses the open fight. The commands are the new one's first step, which cannot be undone."""
         with self._guard:
-            row = FightRow(max(self._saver.fights, default=0) + 1, title, "", 0, "", 0.0, True, 0, 0)
+            row = FightRow(max(self._saver.fights, default=0) + 1, title, "", 0, "", 0.0, True, 0, 0, time.time())
             return self._take_step(row, None, commands, note)
 
     def do(self, commands: Iterable[Command], note: str = "") -> Fight:
@@ -131,7 +188,7 @@ class Store:
         with self._guard:
             if self._row:
                 self._saver.write([self._row._replace(open=False)], {})
-            self._row, self.fight, self.note = None, None, ""
+            self.fight_id, self.fight, self.note = None, None, ""
 
     def _go_to(self, row: FightRow) -> Fight:
         return self._show(row, *self._load(row), {})
@@ -146,22 +203,36 @@ class Store:
     def _show(self, row: FightRow, fight: Fight, note: str, steps: dict[tuple[int, int], Step]) -> Fight:
         names = [each.name for each in fight.combatants if not each.anonymous][:_NAMES_LISTED]
         row = row._replace(rules=fight.rules, round=fight.round, names="\n".join(names), updated=time.time(), open=True)
+        row = row._replace(
+            serial=step_count(self._saver.fights.values()) + 1, finished=getattr(fight, "finished", False)
+        )
         paused = [self._row._replace(open=False)] if self._row and self._row.id != row.id else []
         self._saver.write([*paused, row], steps)
-        self._row, self.fight, self.note = row, fight, note
+        self.fight_id, self.fight, self.note = row.id, fight, note
         return fight
 
     def _known(self, id: int) -> FightRow:
-        if id not in self._saver.fights:
-            raise KioskError(f"there is no fight {id}")
+        if id not in self._saver.fights or self._saver.fights[id].deleted:
+            raise Refusal("store.no_fight", id)
         return self._saver.fights[id]
 
-    def fights(self) -> list[Saved]:
-        """The open one, then the latest first."""
+    def fights(self, deleted: bool = False) -> list[Saved]:
+        """The open one, then the latest first. Or those that `restore` can bring back."""
         with self._guard:
-            rows = sorted(self._saver.fights.values(), key=lambda row: (row.open, row.updated, row.id), reverse=True)
+            rows = [row for row in self._saver.fights.values() if row.deleted == deleted and row.length]
+        rows.sort(key=lambda row: (row.open, row.serial, row.updated, row.id), reverse=True)
         return [
-            Saved(row.id, row.title, row.rules, row.round, tuple(row.names.splitlines()), row.updated, bool(row.open))
+            Saved(
+                row.id,
+                row.title,
+                row.rules,
+                row.round,
+                tuple(row.names.splitlines()),
+                row.updated,
+                bool(row.open),
+                row.started or row.updated,
+                bool(row.finished),
+            )
             for row in rows
         ]
 

@@ -12,8 +12,10 @@ from filelock import FileLock, Timeout
 
 from kiosk.errors import KioskError
 from kiosk.store.backups import Backups, Notice
-from kiosk.store.database import FILE_NAME, Database, FightRow, Step, is_damage
-from kiosk.text import say
+from kiosk.store.database import FILE_NAME, REQUESTS_KEPT, Database, FightRow, Step, is_damage, step_count
+from kiosk.store.step_count import read_count, write_count
+from kiosk.store.versioned import report
+from kiosk.text import Text, say
 
 _RECENT_STEPS = 300  # more than are played between two backups
 log = logging.getLogger(__name__)
@@ -32,10 +34,15 @@ class Saver:
         self._changed: set[int] = set()
         self._steps: dict[tuple[int, int], Step] = {}
         self._recent: deque[tuple[tuple[int, int], Step]] = deque(maxlen=_RECENT_STEPS)
-        self._closed = False
+        self.requests: deque[str] = deque(maxlen=REQUESTS_KEPT)
+        self.holding = False
+        """While it is set, writes wait for `flush`, so that they are saved together."""
+        self._new_requests: list[str] = []
+        self._closed = self._failing = False
         try:
             self._database = self._read_only() if read_only else self._opened()
             self.fights = {row.id: row for row in self._database.fights()} if self._database else {}
+            self.requests.extend(self._database.requests() if self._database else ())
         except (OSError, sqlite3.Error) as error:
             if not (_is_full(error) and self._path and not read_only and not self._holds_anything(self._path)):
                 self.close()
@@ -46,7 +53,7 @@ class Saver:
 
     @property
     def unsaved(self) -> bool:
-        return bool(self._changed)
+        return bool(self._changed or self._new_requests)
 
     def _holds_anything(self, path: Path) -> bool:
         return bool(self._backups and self._backups.newest_first()) or (path.exists() and path.stat().st_size > 4096)
@@ -70,7 +77,20 @@ class Saver:
                 advice = "close it, or give this one another folder with PHASETRACK_HOME"
                 raise KioskError(f"another kiosk is already running on {self._path.parent}: {advice}") from error
             self._note(self._backups.mend())
+            return self._counted(self._path, self._backups)
         return Database.writing(self._path)
+
+    def _counted(self, path: Path, backups: Backups) -> Database:
+        """SQLite takes a write-ahead log that was cut short for a crash, and drops its end without a word."""
+        database, saved = Database.writing(path), 0 if self.fights else read_count(path.parent)
+        if step_count(database.fights()) < min(saved, backups.newest_count()):
+            database.close()
+            self._note(backups.mend(damaged=True))
+            database = Database.writing(path)
+        if (found := step_count(database.fights())) < saved:
+            report(Text("store.lost_steps", (saved - found,)))
+            write_count(path.parent, found)
+        return database
 
     def _note(self, notice: Notice | None) -> None:
         if notice:
@@ -93,20 +113,25 @@ class Saver:
         found |= {n: step.journal for (of, n), step in self._steps.items() if of == fight and first <= n <= last}
         return [found[number] for number in sorted(found)]
 
-    def write(self, fights: Iterable[FightRow], steps: dict[tuple[int, int], Step]) -> None:
+    def write(self, fights: Iterable[FightRow], steps: dict[tuple[int, int], Step], request: str | None = None) -> None:
         if self._closed:
             raise KioskError("the kiosk is closing")
-        behind = self.unsaved
         for row in fights:
             self.fights[row.id] = row
             self._changed.add(row.id)
         self._steps |= steps
-        if (problem := self.flush()) and not behind:
-            log.warning("the fight is not being saved (%s); play goes on, and saving is retried", problem)
+        if request:
+            self.requests.append(request)
+            self._new_requests.append(request)
+        if not self.holding:
+            problem = self.flush()
+            if problem and not self._failing:
+                log.warning("the fight is not being saved (%s); play goes on, and saving is retried", problem)
+            self._failing = bool(problem)
 
     def flush(self) -> str | None:
         """Gives the cause if something is left unsaved."""
-        if not self._changed:
+        if not self.unsaved:
             return None
         try:
             try:
@@ -119,8 +144,9 @@ class Saver:
         except (OSError, sqlite3.Error, KioskError) as error:
             return _cause(error)
         self._recent.extend(self._steps.items())
-        self._changed, self._steps = set(), {}
-        if self._backups:
+        self._changed, self._steps, self._new_requests = set(), {}, []
+        if self._backups and self._path:
+            write_count(self._path.parent, step_count(self.fights.values()))
             self._backups.changed()
         return None
 
@@ -129,7 +155,7 @@ class Saver:
             self._database = self._opened()
             self.fights = {row.id: row._replace(open=False) for row in self._database.fights()} | self.fights
             self._changed = set(self.fights)
-        self._database.write([self.fights[id] for id in self._changed], self._steps)
+        self._database.write([self.fights[id] for id in self._changed], self._steps, self._new_requests)
         if self._database.shuts_out_readers:  # there is room again, so let backups and `export` back in
             database, self._database = self._database, None
             database.close()

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -65,6 +66,7 @@ class DisplaySettings(_Section):
     window: bool = False
     lane: Annotated[Literal["top", "bottom", "left", "right"], _AnyCase] = "bottom"
     mirror: bool = False
+    between_fights: Annotated[Literal["map", "light", "black"], _AnyCase] = "map"
     turn_timer: _Number = Field(default=0, ge=0, le=3600)
     language: Annotated[str, _AnyCase, _one_of(LANGUAGES)] = "en"
 
@@ -98,10 +100,14 @@ class SettingsFile:
 
     def __init__(self, folder: Path, current: Settings) -> None:
         self._folder, self.current = folder, current
+        self.apply: Callable[[Settings], None] = lambda settings: None
+        """Is given each change first, and may refuse it."""
 
     def change(self, section: str, key: str, value: str | int | bool) -> None:
         """It holds for this evening even if it cannot be saved."""
-        self.current = self.current.changed(section, key, value)
+        changed = self.current.changed(section, key, value)
+        self.apply(changed)
+        self.current = changed
         save_setting(section, key, getattr(getattr(self.current, section), key), self._folder)
 
 

@@ -37,12 +37,15 @@ async function deliver(path, body) {
 
 /** Resolves to true once the kiosk has done it. One gesture is in flight at a time. */
 export async function post(path, fields = {}) {
-  if (store.sending) return false;
+  if (store.sending) {
+    // Queued, it would act on a screen that the GM has not seen yet.
+    tell(t("still-sending"));
+    return false;
+  }
   update({ sending: true, toast: null });
   const answer = await deliver(path, { ...fields, request: newName(), revision: store.state.revision });
   update({ sending: false });
-  if (answer.status === 409) tell(t("stale"));
-  else if (answer.overridable && fields.commands) {
+  if (answer.overridable && fields.commands) {
     tell(answer.error, { label: t("override"), run: () => post(path, { ...fields, override: true }) });
   } else if (answer.status !== 200) tell(answer.error);
   return answer.status === 200;
@@ -60,6 +63,7 @@ export async function request(path, options) {
     tell(answer.error);
   } catch {
     if (store.link === "online") tell(t("not-sent"));
+    else if (options?.method) tell(t("not-reached")); // what is only read comes again with the link
   }
   return null;
 }

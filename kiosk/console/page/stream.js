@@ -10,6 +10,7 @@ let timer = null;
 
 /** `base` is /api or /api/players, and `query` goes after each address. */
 export function follow(base, query = "") {
+  const shutOut = base === "/api" ? "unpaired" : "revoked";
   const again = (delay) => {
     clearTimeout(timer);
     timer = setTimeout(lost, delay);
@@ -18,7 +19,7 @@ export function follow(base, query = "") {
     source.close();
     clearTimeout(timer);
     const mine = source;
-    if (store.link !== "unpaired") update({ link: "offline" });
+    if (store.link !== shutOut) update({ link: "offline" });
     const status = await fetch(`${base}/state${query}`, {
       method: "HEAD",
       signal: timeLimit(SILENCE_MS),
@@ -27,8 +28,8 @@ export function follow(base, query = "") {
       () => 0,
     );
     if (mine !== source) return;
-    if (status === 401 || status === 403) update({ link: "unpaired", state: null, sheet: null });
-    timer = setTimeout(() => follow(base, query), RETRY_MS * (store.link === "unpaired" ? 5 : 1));
+    if (status === 401 || status === 403) update({ link: shutOut, state: null, sheet: null });
+    timer = setTimeout(() => follow(base, query), RETRY_MS * (store.link === shutOut ? 5 : 1));
   };
 
   source?.close();

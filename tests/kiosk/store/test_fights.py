@@ -120,7 +120,7 @@ def test_a_newer_format_is_refused_and_left_untouched(home):
     with Store(home) as store:
         store.start(OPENING)
     with closing(sqlite3.connect(home / "fights.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     stored = (home / "fights.sqlite").read_bytes()
     for read_only in (False, True):
         with pytest.raises(KioskError, match="newer phasetrack"):
@@ -141,3 +141,36 @@ def test_the_stored_sample_of_version_1_opens_undoes_and_plays_on(home):
             for _ in range(fight["steps"]):
                 store.undo()
             assert (store.fight.combatants, store.can_undo) == ((), False)
+
+
+def test_fights_keep_their_order_when_the_clock_goes_back(home, monkeypatch):
+    with Store(home) as store:
+        for title, now in (("first", 3e9), ("second", 2e9), ("third", 1e9)):
+            monkeypatch.setattr(fights.time, "time", lambda now=now: now)
+            store.start(OPENING, title)
+        assert [each.title for each in store.fights()] == ["third", "second", "first"]
+
+
+def test_a_deleted_fight_can_be_restored_until_the_next_start(home):
+    with Store(home) as store:
+        store.start(OPENING, "Bridge"), store.start(OPENING, "Cave"), store.start(OPENING, "Inn")
+        with pytest.raises(KioskError, match="pause it first"):
+            store.delete(3)
+        store.delete(1), store.delete(2), store.restore(2), store.rename(2, "Crypt")
+    with Store(home) as store:
+        assert [each.title for each in store.fights()] == ["Inn", "Crypt"]
+        with pytest.raises(KioskError, match="no fight 1"):
+            store.restore(1)
+        assert store.resume(2).combatants
+
+
+def test_a_gesture_is_saved_with_its_notes_and_its_request_but_a_refused_one_has_no_request(home):
+    with Store(home) as store:
+        store.start(OPENING)
+        with store.gesture("rolled"):
+            store.do(ROLLS)
+            store.keep_notes("red d8")
+        with pytest.raises(RuleError), store.gesture("refused"):
+            store.do([Begin()])
+    with Store(home) as store:
+        assert (store.notes, store.was_done("rolled"), store.was_done("refused")) == ("red d8", True, False)

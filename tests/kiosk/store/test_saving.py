@@ -1,9 +1,13 @@
 """Nothing is lost: to a kill, to damage, or to a full disk."""
 
+import os
 import random
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import pytest
 
@@ -12,7 +16,8 @@ from kiosk.rules.lines import parse_command
 from kiosk.store import backups
 from kiosk.store.database import Database
 from kiosk.store.fights import Store
-from kiosk.text import say
+from kiosk.store.versioned import reports
+from kiosk.text import say, word
 
 
 def played(home, *names):
@@ -191,3 +196,54 @@ def test_a_faulty_query_is_reported_and_the_database_is_not_set_aside(home, monk
         store.do([parse_command({"do": "add", "name": "Wolf"})])
         assert store.unsaved and "syntax error" in caplog.text
         assert (store.notice, list(home.glob("*damaged*"))) == (None, [])
+
+
+def copy_while_open(home, folder):
+    """What a kill leaves: twenty steps that are in the write-ahead log alone."""
+    played(home, "A")
+    with Store(home) as store:
+        for number in range(20):
+            store.do([Add(name=f"N{number}")])
+            store._saver._backups.wait()
+        shutil.copytree(home, folder, ignore=shutil.ignore_patterns("*-shm"))
+    return folder / "fights.sqlite-wal"
+
+
+def test_a_write_ahead_log_cut_in_half_says_how_many_steps_were_lost(home, tmp_path):
+    log = copy_while_open(home, tmp_path / "cut")
+    os.truncate(log, log.stat().st_size // 2)
+    with Store(log.parent) as store:
+        lost = 21 - len(names(store))
+        assert 0 < lost < 20 and [say(text, "en") for text in reports] == [word("store.lost_steps", "en", lost)]
+    with Store(log.parent):
+        assert len(reports) == 1
+
+
+EXPORTS = """
+import os, pathlib, resource, sys
+from kiosk.cli import export, main
+from kiosk.store.fights import Store
+from kiosk.rules.commands import Start
+warm = Store(None)
+warm.start([Start(rules="recovery")]), warm.journal()  # so that nothing is left to import
+os.chdir(sys.argv[1])
+os.environ["PHASETRACK_HOME"] = sys.argv[1]
+if sys.argv[2] == "full":
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+elif os.geteuid() == 0:  # root may write anywhere
+    os.setuid(65534)
+sys.exit(main(["export"]))
+"""
+
+
+@pytest.mark.parametrize("killed", [False, True])
+@pytest.mark.parametrize("disk", ["full", "read-only"])
+def test_export_needs_no_room_and_no_right_to_write(home, disk, killed):
+    with tempfile.TemporaryDirectory() as open_to_all:
+        folder = Path(open_to_all, "home")
+        copy_while_open(home, folder)
+        if not killed:
+            played(folder)
+        for path in (*folder.iterdir(), folder, folder.parent):
+            path.chmod(0o555 if disk == "read-only" else 0o755)
+        assert len(python(EXPORTS, folder, disk).communicate(timeout=120)[0].splitlines()) == 22
