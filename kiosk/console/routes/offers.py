@@ -46,8 +46,7 @@ async def menu(request: web.Request) -> web.Response:
             "text": say(action.text, language),
             "on": action.on,
             "opens": isinstance(action.then, Menu | Submenu),
-            "asks": asks
-            and {"text": say(asks.text, language), "default": asks.default, "words": isinstance(asks, AskText)},
+            "asks": asks and _asked(asks, language),
         }
 
     def read() -> dict[str, object]:
@@ -59,6 +58,11 @@ async def menu(request: web.Request) -> web.Response:
         return {"title": say(opened.text, language), "actions": actions}
 
     return web.json_response(await asyncio.wait_for(asyncio.wrap_future(session.inbox.call(read)), STALL_SECONDS))
+
+
+def _asked(ask: Ask, language: str) -> dict[str, object]:
+    values = None if isinstance(ask, AskText) else (ask.values[0], ask.values[-1])
+    return {"text": say(ask.text, language), "default": ask.default, "values": values}
 
 
 @routes.get("/page/turn")

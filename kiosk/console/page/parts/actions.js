@@ -6,7 +6,6 @@ import { t } from "../words.js";
 import { Button, Field, NumberPad, Sheet, Toggle, thenClose } from "./controls.js";
 
 const { button, div, form } = tags;
-const LARGEST = 1e6;
 
 function useMenu({ menu, subject = "", path = [] }) {
   const query = new URLSearchParams([["subject", subject], ...path.map((name) => ["path", name])]);
@@ -16,7 +15,7 @@ function useMenu({ menu, subject = "", path = [] }) {
 const choose = (place, value) => thenClose(intend("Choose", { ...place, value }));
 
 const NumberSheet = ({ place, asks }) =>
-  Sheet({ title: asks.text }, NumberPad({ values: [], typed: [-LARGEST, LARGEST], onPick: (n) => choose(place, n) }));
+  Sheet({ title: asks.text }, NumberPad({ values: [], typed: asks.values, onPick: (n) => choose(place, n) }));
 
 function TextSheet({ place, asks }) {
   const [text, setText] = useState("");
@@ -36,7 +35,7 @@ function MenuSheet(place) {
 function Tiles(from, fetched, more) {
   const tile = ({ name, text, on, opens, asks }) => {
     const place = { menu: from.menu, subject: from.subject, path: [...(from.path ?? []), name] };
-    const pick = () => (opens ? openSheet(MenuSheet, place) : asks ? openSheet(asks.words ? TextSheet : NumberSheet, { place, asks }) : choose(place));
+    const pick = () => (opens ? openSheet(MenuSheet, place) : asks ? openSheet(asks.values ? NumberSheet : TextSheet, { place, asks }) : choose(place));
     return on === null ? Button(text, pick) : Toggle(text, on, pick);
   };
   return div({ class: "tiles" }, fetched?.actions.map(tile), more);
