@@ -11,6 +11,7 @@ from kiosk.text import Text
 from vision.reading import Box, Kind
 
 Stage = Literal["counters", "play", "round-end"]
+STAGES: dict[str, Stage] = {"rolling": "counters", "playing": "play", "over": "round-end"}
 Role = Literal["proposed", "waiting", "next", "acting", "done", "ignored", "other"]
 """`proposed`: at counters out. `waiting` to `done`: confirmed. `other`: a die that is no counter, such as a d12."""
 _COUNTER, _DISPLAY = Text("counter"), DisplaySettings()
@@ -99,12 +100,16 @@ class View:
     """What to do now, and what the one key will do."""
     marks: tuple[Mark, ...] = ()
     """Doubtful ones first."""
+    players_marks: tuple[Mark, ...] | None = None
+    """With their roles on the players' track. None: the GM's marks, less the secret ones."""
     proposal: int = 0
     """Rises when the proposed counters' values or owners change, so that a stale `Confirm` can be refused."""
     count: Text | None = None
     """At counters out: "7 counters", or "7 counters; last round 8"."""
     selected: int | None = None
     typed: str = ""
+    asking: bool = False
+    """The prompt asks for a number or a name."""
     questions: tuple[Question, ...] = ()
     menu: Question | None = None
     """What the keys act on now: the open menu, or else the first question."""
@@ -137,10 +142,15 @@ class View:
 
     def for_players(self) -> "View":
         """What the map, the strip and the players' link may show. Prompt, menu and selection are public already."""
+        marks = public(self.marks) if self.players_marks is None else self.players_marks
+        if self.track_hidden:  # the GM may still check a die by selecting it
+            marks = tuple(mark if mark.id == self.selected else replace(mark, value=None, hint=None) for mark in marks)
         return replace(
             self,
+            stage=self.stage if self.players_track.stage == self.track.stage else STAGES[self.players_track.stage],
             track=self.players_track,
-            marks=public(self.marks),
+            marks=marks,
+            players_marks=None,
             questions=public(self.questions),
             notices=public(self.notices),
         )

@@ -17,7 +17,7 @@ from kiosk.session.dice.teaching import Teacher
 from kiosk.session.keyboard import Keyboard
 from kiosk.session.notices import SHOWN_S, Notices
 from kiosk.session.open_fight import OpenFight
-from kiosk.session.players import for_players
+from kiosk.session.players import Shown, for_players
 from kiosk.session.steps import Menu, Step
 from kiosk.store.settings import SettingsFile
 from kiosk.text import Text, plain
@@ -64,6 +64,8 @@ class Context:
     notices: Notices = field(default_factory=Notices)
     panels: Panels = field(default_factory=Panels)
     rig: RigStatus = field(default_factory=RigStatus)
+    shown: Shown | None = None
+    """What the players were last shown."""
     services: dict[type, Any] = field(default_factory=dict)
     """What higher layers lend to their own handlers, by class."""
 

@@ -88,6 +88,7 @@ class Session:
 
     def press(self, intent: intents.Intent) -> Outcome:
         """A key at the kiosk itself, where a refusal can only be told on the map."""
+        intent = self.context.keyboard.meaning(intent)
         if intent == intents.Next() and self.clock() - self._lifted_at < REACTION_S:
             self.tell(Text("refused.lifted"))
             self.refresh()
@@ -109,7 +110,7 @@ class Session:
         try:
             yield
         except _EXPECTED as error:
-            self.tell(text_of(error), warning=True, secret=getattr(error, "secret", False))
+            self.tell(text_of(error), warning=True, secret=isinstance(error, RuleError) and error.secret)
         except Exception as error:
             if (failure := f"{what}: {error!r}") not in self._failed:  # a bug in every frame must not fill the log
                 self._failed = {*list(self._failed)[:20], failure}
@@ -150,8 +151,8 @@ class Session:
                 reason = None
             except _EXPECTED as error:
                 reason, overridable = text_of(error), isinstance(error, RuleError) and error.overridable
-                if on_map and overridable and isinstance(step, Play):
-                    self._offer_override(step, Text("override.ask") if getattr(error, "secret", False) else reason)
+                if on_map and isinstance(error, RuleError) and overridable and isinstance(step, Play):
+                    self._offer_override(step, Text("override.ask") if error.secret else reason)
                 elif on_map:
                     raise
         self.refresh()

@@ -1,12 +1,9 @@
 """Builds the GM's view from the session's context."""
 
-from kiosk.model.view import Health, Notice, Question, Stage, View
+from kiosk.model.view import STAGES, Health, Notice, Question, View
 from kiosk.session.context import Context
-from kiosk.session.dice.situation import id_of
-from kiosk.session.prompts import prompt
+from kiosk.session.players import shown_to_players
 from kiosk.text import Text
-
-_STAGES: dict[str, Stage] = {"rolling": "counters", "playing": "play", "over": "round-end"}
 
 
 def view_of(context: Context, revision: int, proposal: int, simulated: bool) -> View:
@@ -14,18 +11,21 @@ def view_of(context: Context, revision: int, proposal: int, simulated: bool) -> 
     settings, panels, on_map = context.settings.current, context.panels, context.on_map.situation
     camera_works = any(each.device == "camera" and each.state in ("ok", "starting") for each in rig.health)
     unsaved = (Notice(Text("notice.unsaved"), "warning"),) if fight.store.unsaved else ()
+    shown = context.shown = shown_to_players(situation, fight.players_track, keyboard, camera_works, context.shown)
     return View(
         revision=revision,
-        stage=_STAGES[fight.track.stage],
+        stage=STAGES[fight.track.stage],
         rules=fight.fight.rules,
         track=fight.track,
         players_track=fight.players_track,
-        prompt=prompt(on_map, keyboard, camera_works),
+        prompt=shown.prompt,
         marks=situation.marks,
+        players_marks=shown.marks,
         proposal=proposal,
-        count=situation.proposal.count_text if situation.proposal else None,
-        selected=id_of(keyboard.selected(on_map)),
+        count=shown.count,
+        selected=shown.selected,
         typed=keyboard.typed,
+        asking=keyboard.asking,
         questions=tuple(
             Question(each.id, each.text, tuple(option.text for option in each.options), 0, each.mark, each.secret)
             for each in context.questions
@@ -37,12 +37,13 @@ def view_of(context: Context, revision: int, proposal: int, simulated: bool) -> 
         zones=situation.scene.zones,
         camera_size=fight.table.size,
         corners=rig.corners,
-        turn_started=fight.turn_started if fight.track.acting else None,
+        turn_started=shown.turn_started if shown.track.acting else None,
         can_undo=fight.can_undo,
         can_redo=fight.can_redo,
         lift=settings.play.lift,
         language=settings.display.language,
         display=settings.display,
+        calm=settings.display.between_fights if fight.track.finished else None,
         track_hidden=fight.fight.veiled,
         show_help=panels.help,
         show_crib=panels.crib,

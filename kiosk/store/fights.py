@@ -203,9 +203,7 @@ class Store:
     def _show(self, row: FightRow, fight: Fight, note: str, steps: dict[tuple[int, int], Step]) -> Fight:
         names = [each.name for each in fight.combatants if not each.anonymous][:_NAMES_LISTED]
         row = row._replace(rules=fight.rules, round=fight.round, names="\n".join(names), updated=time.time(), open=True)
-        row = row._replace(
-            serial=step_count(self._saver.fights.values()) + 1, finished=getattr(fight, "finished", False)
-        )
+        row = row._replace(serial=step_count(self._saver.fights.values()) + 1, finished=fight.finished)
         paused = [self._row._replace(open=False)] if self._row and self._row.id != row.id else []
         self._saver.write([*paused, row], steps)
         self.fight_id, self.fight, self.note = row.id, fight, note
