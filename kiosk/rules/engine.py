@@ -18,11 +18,7 @@ def apply(fight: Fight | None, command: Command) -> Fight:
             raise RuleError("not_started")
         return _started(command)
     system = system_of(fight)
-    try:
-        after = system.settle(_carried_out(system, fight, command))
-    except RuleError as error:
-        error.secret = error.secret or _concerns_the_hidden(fight, command)
-        raise
+    after = system.settle(carried_out(system, fight, command))
     active = system.active(after)
     after = timing.turns_up(after, active)
     if after.effects != fight.effects:
@@ -74,7 +70,16 @@ def _started(start: do.Start) -> Fight:
     return Fight(start.rules, Options(**options, others=others))
 
 
-def _carried_out(system: System, fight: Fight, command: Command) -> Fight:
+def carried_out(system: System, fight: Fight, command: Command) -> Fight:
+    """The command's own work, before the clock moves on."""
+    try:
+        return _dispatched(system, fight, command)
+    except RuleError as error:
+        error.secret = error.secret or _concerns_the_hidden(fight, command)
+        raise
+
+
+def _dispatched(system: System, fight: Fight, command: Command) -> Fight:
     match command:
         case do.Start():
             raise RuleError("started")

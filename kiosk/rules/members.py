@@ -36,13 +36,16 @@ def _check_name(fight: Fight, name: str, but: str | None = None) -> None:
 
 
 def _free_id(fight: Fight, wanted: str | None, name: str) -> str:
-    """Made from the name: a serial number would show the players where a hidden monster was added."""
     used = {each.id for each in fight.combatants}
     if wanted in used:
         raise RuleError("taken", name=wanted)
     used |= {action.owner for action in fight.actions}
-    digests = (hashlib.blake2s(f"{name}/{attempt}".encode(), digest_size=4).hexdigest() for attempt in count())
-    return wanted or next(digest for digest in digests if digest not in used)
+    return wanted or next(id for attempt in count() if (id := id_from_name(name, attempt)) not in used)
+
+
+def id_from_name(name: str, attempt: int = 0) -> str:
+    """A serial number would show the players where a hidden monster was added."""
+    return hashlib.blake2s(f"{name}/{attempt}".encode(), digest_size=4).hexdigest()
 
 
 def _check_attacks(attacks: Iterable[Attack]) -> None:

@@ -35,6 +35,13 @@ def after_joining(fight: Fight, who: Combatant) -> Fight:
     return _renamed(fight, {who.id: _name(holder), holder.id: f"{stem}{last}"})
 
 
+def renumbers(fight: Fight, names: Iterable[str], hidden: bool) -> bool:
+    """Whether `after_joining` might change anything for newcomers with these names."""
+    stems = {_split(name)[0] for name in names}
+    unusual = (each for each in fight.combatants if each.alias or (each.hidden and not hidden))
+    return any(_split(each.name)[0] in stems for each in unusual)
+
+
 def after_hiding(fight: Fight, who: Combatant) -> Fight:
     """Those after it move up by one, and it takes the last of their numbers."""
     stem, number = _split(_name(who))

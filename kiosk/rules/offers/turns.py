@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from kiosk.rules.commands import Begin, Chain, Command, Cost, End, Order, Restraint
 from kiosk.rules.engine import apply
+from kiosk.rules.gestures import apply_all
 from kiosk.rules.offers.rolls import Roller, hidden_rolls, rolls_due
 from kiosk.rules.sharing import on_same_counter, shared_counters
 from kiosk.rules.state import Combatant, Fight, Tick
@@ -45,8 +46,7 @@ def with_closing(fight: Fight, commands: Iterable[Command], roll: Roller | None 
     The hidden never hold a round open, since the pause would give them away. Without `roll`, their rolls are awaited.
     """
     steps = list(commands)
-    for command in steps:
-        fight = apply(fight, command)
+    fight = apply_all(fight, steps)
     system = system_of(fight)
     if fight.open and not system.waiting(fight):
         summary = any(action.landed and not action.hidden for action in fight.actions)

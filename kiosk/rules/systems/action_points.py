@@ -40,6 +40,10 @@ class ActionPoints(System):
         )  # fmt: skip
 
     @property
+    def has_rounds(self) -> bool:
+        return self.clock.has_rounds
+
+    @property
     def keeps_anonymous(self) -> bool:
         return True
 
@@ -88,7 +92,7 @@ class ActionPoints(System):
                 continue
             entered, actions = self._entered(fight, who, fight.actions)
             if self.has_passed(fight, self.clock.tick(entered.turn.place or 0, entered.turn.total)):
-                if self.clock.has_rounds:
+                if self.has_rounds:
                     continue
                 first = fight.reached + max(entered.counter or 0, 0)
                 entered = replace(entered, counter=first, turn=replace(entered.turn, place=first))
@@ -159,7 +163,7 @@ class ActionPoints(System):
         turn = who.turn
         total = max(turn.total + value - turn.rolled, 1)
         shift = self.clock.after(0, turn.total - total)
-        if not (self.clock.has_rounds or who.hidden):
+        if not (self.has_rounds or who.hidden):
             shift = max(shift, -(turn.place or 0))  # the timeline starts at 0
         mental = turn.mental_total and max(turn.mental_total + value - turn.rolled, 1)
         owed = min((each.end for each in fight.actions if each.owner == who.id and each.end <= 0), default=None)
@@ -172,7 +176,7 @@ class ActionPoints(System):
             for each in fight.actions
         )
         fight = fight.updated([declaring.at_counter(fight, replace(who, turn=turn), counter)])
-        span = max(fight.span, total) if self.clock.has_rounds and not who.hidden else fight.span
+        span = max(fight.span, total) if self.has_rounds and not who.hidden else fight.span
         return replace(fight, actions=tuple(actions), span=span)
 
     def play(self, fight: Fight, who: Combatant, command: Targeted) -> Fight:
@@ -207,7 +211,7 @@ class ActionPoints(System):
         return replace(fight.updated([who]), actions=actions, span=max(fight.span, who.turn.total))
 
     def forfeit(self, who: Combatant) -> Combatant:
-        if self.clock.has_rounds:
+        if self.has_rounds:
             return replace(who, counter=0, turn=replace(who.turn, waiting=False))
         return replace(who, counter=(who.counter or 0) + who.turn.total)
 
@@ -229,7 +233,7 @@ class ActionPoints(System):
 
     def _timed(self, fight: Fight) -> Fight:
         """Without rounds, effects tick each time that the highest total has gone by."""
-        if self.clock.has_rounds or fight.now is None or fight.now <= fight.reached:
+        if self.has_rounds or fight.now is None or fight.now <= fight.reached:
             return fight
         now = int(fight.now)
         return replace(timing.rounds_ended(fight, now // fight.span - fight.reached // fight.span), reached=now)
@@ -242,7 +246,7 @@ class ActionPoints(System):
             return replace(action, landed=True) if reached else action
 
         actions = list(map(landed, fight.actions))
-        if not self.clock.has_rounds and len(actions) > KEPT_LANDINGS:
+        if not self.has_rounds and len(actions) > KEPT_LANDINGS:
             for hidden in (False, True):  # apart, or the hidden would shorten what players see
                 ticks = sorted(each.end for each in actions if each.landed and each.hidden == hidden)
                 for oldest in ticks[-KEPT_LANDINGS:][:1]:
@@ -250,7 +254,7 @@ class ActionPoints(System):
         return replace(fight, actions=tuple(actions))
 
     def end(self, fight: Fight, override: bool) -> Fight:
-        if self.clock.has_rounds:
+        if self.has_rounds:
             return super().end(fight, override)
         insist(False, override, "no_rounds")
         return self.drop(fight)

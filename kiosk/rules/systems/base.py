@@ -125,6 +125,10 @@ class System(ABC):
         return 10
 
     @property
+    def has_rounds(self) -> bool:
+        return True
+
+    @property
     def keeps_anonymous(self) -> bool:
         return False
 
