@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from kiosk.rules.dice import LadderDie, Size
+from kiosk.rules.map_commands import MapCommand
 
 Rules = str
 """A key of `systems.SYSTEMS`."""
@@ -360,5 +361,6 @@ class Redo(_Command):
 Command = (
     Start | Add | Counter | Roll | Correct | Begin | Act | Trigger | Pass | Chain | Cancel | Hit | Knock | Change
     | Order | Remove | Effect | Dispel | Veil | End | Drop | Hurt | Heal | Concentrate | Spend | Finish
+    | MapCommand
 )  # fmt: skip
 Line = Command | Undo | Redo

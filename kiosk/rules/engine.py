@@ -4,10 +4,11 @@ from dataclasses import fields, replace
 from typing import Any
 
 from kiosk.rules import commands as do
-from kiosk.rules import effects, health, members, numbering, timing, uses
+from kiosk.rules import effects, health, maps, members, numbering, timing, uses
 from kiosk.rules.commands import Command
 from kiosk.rules.errors import RuleError
-from kiosk.rules.state import ActiveEffect, Combatant, Fight, Options
+from kiosk.rules.map_commands import MapCommand
+from kiosk.rules.state import NO_MAP, ActiveEffect, Combatant, Fight, Options
 from kiosk.rules.systems import SYSTEMS, System, system_of
 
 
@@ -17,6 +18,8 @@ def apply(fight: Fight | None, command: Command) -> Fight:
         if not isinstance(command, do.Start):
             raise RuleError("not_started")
         return _started(command)
+    if isinstance(command, MapCommand):
+        return replace(fight, map=maps.changed(fight.map, command))
     system = system_of(fight)
     after = system.settle(carried_out(system, fight, command))
     active = system.active(after)
@@ -28,11 +31,16 @@ def apply(fight: Fight | None, command: Command) -> Fight:
 
 def as_one_step(before: Fight | None, after: Fight) -> Fight:
     """Call this after the commands of one gesture, so that players are never shown a state from the middle of it."""
-    return after if before is None or after.held is None else replace(after, held=before.held or before)
+    return after if before is None or after.held is None else replace(after, held=_last_seen(before))
+
+
+def _last_seen(fight: Fight) -> Fight:
+    """The map is never held, so the copy does without it."""
+    return fight.held or replace(fight, map=NO_MAP)
 
 
 def _holding(before: Fight, after: Fight, active: list[Combatant]) -> Fight:
-    held = (before.held or before) if active and all(each.hidden for each in active) else None
+    held = _last_seen(before) if active and all(each.hidden for each in active) else None
     return after if held is after.held else replace(after, held=held)
 
 

@@ -9,8 +9,10 @@ from typing import Literal
 from kiosk.rules.commands import Attack, Clock, Cost, Pool, Restraint, Rules, Use
 from kiosk.rules.dice import Due, Size
 from kiosk.rules.errors import RuleError
+from kiosk.rules.maps import MapState
 
 Tick = int | Fraction
+NO_MAP = MapState()
 
 
 def tick_text(tick: Tick) -> str:
@@ -212,6 +214,7 @@ class Fight:
     last_attack: NamedAttack | None = None
     dead: tuple[Dead, ...] = ()
     finished: bool = False
+    map: MapState = NO_MAP
     held: "Fight | None" = None
     """While only the hidden act: the fight as it was before, which is what players still see."""
 

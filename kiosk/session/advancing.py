@@ -8,8 +8,8 @@ from kiosk.model.intents import AddDie, Next
 from kiosk.rules.commands import Act, Chain, Command, Pass
 from kiosk.rules.engine import apply
 from kiosk.rules.offers import finish_turn, next_commands, rolls_due, traits
-from kiosk.rules.showing import track
 from kiosk.rules.state import Fight
+from kiosk.rules.tracks import track
 from kiosk.session.dice.confirming import USUAL_POINTS, opening
 from kiosk.session.dice.situation import Situation
 from kiosk.session.steps import Action, AskNumber, Edit, Menu, Play, Step
