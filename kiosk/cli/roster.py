@@ -3,51 +3,74 @@
 import argparse
 import json
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from kiosk.errors import Refusal
 from kiosk.rosters.creature import Creature
-from kiosk.rosters.detect import parse_roster
-from kiosk.rosters.joining import join_party
-from kiosk.rosters.library import Library
+from kiosk.rosters.importing import MAX_BYTES, Preview, keep_import, preview_import, read_roster
+from kiosk.rules.commands import Attack, Use
 from kiosk.rules.dice import parse_damage
 from kiosk.store.home import data_home
-from kiosk.store.text_files import read_file
-from kiosk.text import say
+from kiosk.store.text_files import CODE_PAGES, read_bytes
+from kiosk.text import Text, say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("action", choices=("show", "import"), help="print the creatures, or also keep them")
     parser.add_argument(
-        "file", type=Path, help="a typed CSV, or an Open5e, 5e-bits, Foundry, Improved Initiative or Obsidian file"
+        "file",
+        type=Path,
+        help="a workbook, a CSV, a zipped folder, or a file from Obsidian, Fight Club, Foundry, Improved Initiative, "
+        "Open5e or 5e-bits",
     )
     parser.add_argument("--party", action="store_true", help="everyone in the file is a player")
     parser.add_argument("--json", action="store_true", help="a line of JSON for each creature")
+    parser.add_argument("--encoding", choices=CODE_PAGES, help="for a file whose encoding was assumed wrongly")
+    parser.add_argument(
+        "--replace",
+        action=argparse.BooleanOptionalAction,
+        help="whether to replace a roster of this name and heroes already in the party (default: ask at a terminal, "
+        "and otherwise replace)",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    library = Library(data_home())
-    text, assumed = read_file(args.file)
+    data, read = read_bytes(args.file, MAX_BYTES), preview_import if args.action == "import" else read_roster
     try:
-        roster = parse_roster(text, library.everyone)
+        preview = read(data_home(), args.file.name, data, args.party, args.encoding)
     except Refusal as error:
         raise Refusal("text.in_file", str(args.file), error.text) from error
-    creatures = [replace(creature, player=creature.player or args.party) for creature in roster.creatures]
-    kept = _keep(library, args.file.stem, creatures) if args.action == "import" else None
+    creatures = preview.creatures
     lines = [json.dumps(_as_json(one), ensure_ascii=False) for one in creatures] if args.json else _table(creatures)
-    print(*lines, sep="\n")
-    for problem in filter(None, [*roster.problems, assumed]):
-        print(f"phasetrack: {say(problem, 'en')}", file=sys.stderr)
-    if kept:
-        print(kept, file=sys.stderr if args.json else sys.stdout)
+    print(*lines, sep="\n", flush=True)
+    for text in (*preview.problems, *preview.summary):
+        _tell(text)
+    if args.action == "import":
+        print(_keep(preview, args.replace), file=sys.stderr if args.json else sys.stdout)
     return 0
 
 
-def _keep(library: Library, title: str, creatures: list[Creature]) -> str:
-    title = library.save(title, creatures)
-    joined = join_party(data_home(), creatures)
-    return f'Kept as the roster "{title}".' + (f" Saved in the party: {', '.join(joined)}." if joined else "")
+def _tell(text: Text) -> None:
+    print(f"phasetrack: {say(text, 'en')}", file=sys.stderr)
+
+
+def _keep(preview: Preview, replace: bool | None) -> str:
+    answers = [_agrees(question, replace) for question in preview.questions] or [replace is not False]
+    kept = keep_import(
+        data_home(), preview, replace_roster=answers[0], replace_heroes=answers[-1] or not preview.replaces_heroes
+    )
+    joined = f" Saved in the party: {', '.join(kept.joined)}." if kept.joined else ""
+    return f'Kept as the roster "{kept.title}".{joined}'
+
+
+def _agrees(question: Text, replace: bool | None) -> bool:
+    """Only a person at a terminal is asked, so that a script never waits."""
+    _tell(question)
+    if replace is None and all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+        print("Replace? [y/N] ", end="", file=sys.stderr, flush=True)
+        return sys.stdin.readline().strip().lower() in ("y", "yes")
+    print("phasetrack:", "Not replaced." if replace is False else "Replacing.", file=sys.stderr)
+    return replace is not False
 
 
 def _as_json(creature: Creature) -> dict[str, object]:
@@ -59,6 +82,10 @@ def _as_json(creature: Creature) -> dict[str, object]:
         "mental": creature.mental,
         "costs": {cost.label: cost.cost for cost in creature.costs},
         "encounter": creature.encounter,
+        "hp": creature.hp,
+        "ac": creature.ac,
+        "spells": {attack.label: attack.spell for attack in creature.attacks if attack.spell},
+        "uses": {use.label: _use_words(use) for use in creature.uses},
     }
     return {
         "name": creature.name,
@@ -68,6 +95,15 @@ def _as_json(creature: Creature) -> dict[str, object]:
         "initiative": creature.initiative,
         **{key: value for key, value in extras.items() if value},
     }
+
+
+def _attack_words(attack: Attack) -> str:
+    words = f"{attack.label} {attack.damage[0]}".removeprefix(f"{attack.damage[0]} ")
+    return f"{words} ({attack.spell})" if attack.spell else words
+
+
+def _use_words(use: Use) -> str:
+    return f"recharge {use.on}" if use.refill == "roll" else f"{use.most}/{'day' if use.refill == 'never' else 'round'}"
 
 
 def _table(creatures: list[Creature]) -> list[str]:
@@ -80,7 +116,11 @@ def _table(creatures: list[Creature]) -> list[str]:
         details = [
             *(word for word, holds in (("player", creature.player), ("hidden", creature.hidden)) if holds),
             *([f"{creature.ap} AP"] if creature.ap else []),
-            *(f"{attack.label} {attack.damage[0]}".removeprefix(f"{attack.damage[0]} ") for attack in creature.attacks),
+            *([f"{creature.hp} HP"] if creature.hp else []),
+            *([f"AC {creature.ac}"] if creature.ac else []),
+            *([] if creature.initiative is None else [f"initiative {creature.initiative:+}"]),
+            *map(_attack_words, creature.attacks),
+            *(f"{use.label} ({_use_words(use)})" for use in creature.uses),
             *(f"{cost.label} costs {cost.cost}" for cost in creature.costs),
         ]
         lines.append(

@@ -1,12 +1,15 @@
-"""The YAML inside Markdown notes, loaded within limits."""
+"""A Markdown note: its fences, tables and frontmatter, and the YAML in them, loaded within limits."""
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import yaml
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
+from kiosk.rosters import markup
 from kiosk.rosters.creature import RosterError
 from kiosk.store.text_files import MAX_DEPTH
 
@@ -14,7 +17,8 @@ MAX_VALUES = 200_000
 # Every value loads as text, so a creature named No stays "No", and no tag is ever obeyed.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # Blocks only, with no indented code or HTML: Obsidian finds a fence inside either.
-_MARKDOWN = MarkdownIt("zero").enable(["fence", "blockquote", "list"]).disable("inline")
+_MARKDOWN = MarkdownIt("zero").enable(["fence", "blockquote", "list", "table"]).disable("inline")
+_HELD_LINK = re.compile("\ue000([0-9]{1,6})\ue001")
 
 
 class YamlError(RosterError):
@@ -25,21 +29,61 @@ class Note:
     def __init__(self, text: str) -> None:
         self.text = text
         self._values_left = MAX_VALUES
-        self._fences = [token for token in _MARKDOWN.parse(text) if token.type == "fence"]
+
+    @cached_property
+    def _tokens(self) -> list[Token]:
+        if not re.search(r"```|~~~|-:? *\||\| *:?-", self.text):
+            return []
+        # In a table, the bar of `[[note|alias]]` does not end the cell.
+        text = markup.WIKILINK.sub(lambda link: re.sub(r"(?<!\\)\|", r"\\|", link[0]), self.text)
+        tokens = _MARKDOWN.parse(text)
+        call_outs = [one.content for one in tokens if one.type == "fence" and one.info.strip().startswith("ad-")]
+        return tokens + [inner for content in call_outs for inner in _MARKDOWN.parse(content)]
 
     def fences(self, *languages: str) -> Iterator[str]:
         """The bodies of fenced blocks, also indented ones and those in a call-out."""
-        return (fence.content for fence in self._fences if fence.info.strip().lower() in languages)
+        fences = (one for one in self._tokens if one.type == "fence" and one.info.strip().lower() in languages)
+        return (fence.content.replace("\\|", "|") for fence in fences)
+
+    def tables(self) -> Iterator[list[tuple[int, list[str]]]]:
+        """The rows of each table, with their lines."""
+        rows: list[tuple[int, list[str]]] = []
+        for token in self._tokens:
+            if token.type == "tr_open":
+                rows.append(((token.map or [0])[0] + 1, []))
+            elif token.type == "inline" and rows:
+                rows[-1][1].append(token.content)
+            elif token.type == "table_close":
+                yield rows
+                rows = []
 
     def frontmatter(self) -> str | None:
         parts = split_documents(self.text.lstrip(), limit=2)
         return parts[1] if len(parts) == 3 and not parts[0].strip() else None
 
-    def load(self, block: str) -> Any:
+    def load(self, block: str, lists_of_names: bool = False) -> Any:
+        """Links load as text, though YAML would take their brackets for lists.
+
+        With `lists_of_names`, `[[Ogre, Doorstop]]` stays a list.
+        """
+        links: dict[str, str] = {}
+
+        def hold(link: re.Match[str]) -> str:
+            if lists_of_names and re.match(r"\[\[(?: *[\"']|[^|/#]*,[^|]*$)", link[0]):
+                return link[0]
+            mark = f"\ue000{len(links)}\ue001"
+            links[mark] = link[0].replace("''", "'")
+            return mark
+
+        class Loader(_LOADER):  # type: ignore[misc, valid-type]
+            def construct_scalar(self, node: yaml.ScalarNode) -> str:
+                return _HELD_LINK.sub(lambda held: links.get(held[0], ""), node.value)
+
         block = block.replace("\xa0", " ").expandtabs(4)
+        block = markup.WIKILINK.sub(hold, markup.LINK.sub(hold, block))
         try:
             self._measure(block)
-            return yaml.load(block, _LOADER)
+            return yaml.load(block, Loader)
         except yaml.YAMLError as error:
             mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", None) or "unreadable text"
             raise YamlError("roster.bad_yaml", cause, mark.line + 1 if mark else 1) from error
@@ -67,5 +111,5 @@ def split_documents(text: str, limit: int = 0) -> list[str]:
 
 def title_of(block: str) -> str | None:
     """The `name:` of a block that may not load."""
-    match = re.search(r"^name:(.*)$", block, re.MULTILINE | re.IGNORECASE)
-    return match[1] if match else None
+    match = re.search(r"^[\"']?name[\"']?:(.*)$", block, re.MULTILINE | re.IGNORECASE)
+    return match[1].strip(" \"'") if match else None

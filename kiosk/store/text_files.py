@@ -29,13 +29,20 @@ class Decoded(NamedTuple):
     """Tells the user which encoding was assumed, if the file is not Unicode."""
 
 
-def read_file(path: Path, max_bytes: int = MAX_BYTES) -> Decoded:
-    """As `to_text`, with errors that name the file."""
+def read_bytes(path: Path, max_bytes: int = MAX_BYTES) -> bytes:
+    """At most one byte over the limit, which is enough to refuse the file."""
     try:
         with path.open("rb") as file:
-            return to_text(file.read(max_bytes + 1), max_bytes)
+            return file.read(max_bytes + 1)
     except OSError as error:
         raise TextError("text.in_file", str(path), error.strerror or str(error)) from error
+
+
+def read_file(path: Path, max_bytes: int = MAX_BYTES) -> Decoded:
+    """As `to_text`, with errors that name the file."""
+    data = read_bytes(path, max_bytes)
+    try:
+        return to_text(data, max_bytes)
     except TextError as error:
         raise TextError("text.in_file", str(path), error.text) from error
 
@@ -48,11 +55,15 @@ def decode(data: bytes, max_bytes: int = MAX_BYTES) -> str:
     return to_text(data, max_bytes).text
 
 
-def to_text(data: bytes, max_bytes: int = MAX_BYTES, encoding: str | None = None) -> Decoded:
-    """`encoding` is one of `CODE_PAGES`, for when the user knows better."""
-    if len(data) > max_bytes:
+def check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
         key, unit = ("text.over_mb", MEGABYTE) if max_bytes >= MEGABYTE else ("text.over_kb", 1024)
         raise TextError(key, f"{max_bytes / unit:g}")
+
+
+def to_text(data: bytes, max_bytes: int = MAX_BYTES, encoding: str | None = None) -> Decoded:
+    """`encoding` is one of `CODE_PAGES`, for when the user knows better."""
+    check_size(len(data), max_bytes)
     allowed = [encoding] if encoding else _ENCODINGS
     matches = from_bytes(data, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
     # The library ranks by how much like prose a reading is, so it can put a code page above valid UTF-8.

@@ -1,80 +1,85 @@
 """Actors of Foundry VTT's dnd5e system, in the damage layouts of its versions 3 to 5."""
 
-import re
 from functools import partial
 
-from kiosk.rosters import attacks, fields
+from kiosk.rosters import abilities, attacks, fields
 from kiosk.rosters.creature import Creature, Roster
 from kiosk.rosters.fields import dig, listed
+from kiosk.rosters.formats.foundry_stats import Stats, system_of
 from kiosk.rosters.source import Source
-from kiosk.rules.commands import Attack
+from kiosk.rules.commands import Attack, Use
 from kiosk.text import Text
 
 
 def read(source: Source) -> Roster | None:
     actors = source.json if isinstance(source.json, list) else [source.json]
-    if not any(dig(actor, "system", "abilities") for actor in actors):
+    if all(dig(system_of(actor), "abilities", "dex", "value") is None for actor in actors):
         return None
-    roster = Roster()
+    roster = Roster("foundry")
     for actor in actors:
         roster.take(dig(actor, "name"), partial(_creature, actor, roster))
     return roster
 
 
 def _creature(actor: object, roster: Roster) -> Creature:
-    system = dig(actor, "system")
-    bonus = _initiative_bonus(actor)
-    if bonus is None:
-        roster.report(dig(actor, "name"), Text("roster.initiative_formula"))
+    system, items, optional = system_of(actor), listed(dig(actor, "items")), roster.optional
+    name = fields.name(dig(actor, "name"))
+    stats = Stats(actor, lambda formula: roster.warn(Text("roster.bad_formula", (formula,))))
+    health = dig(system, "attributes", "hp")
+    if not dig(health, "max") and dig(health, "value"):
+        roster.warn(Text("roster.current_hp"))
+    legendary = optional(fields.number, dig(system, "resources", "legact", "max"), "legendary", 0, 9)
     return Creature(
-        fields.name(dig(actor, "name")),
-        fields.size(dig(system, "traits", "size")),
-        attacks=attacks.distinct(filter(None, map(_attack, listed(dig(actor, "items"))))),
+        name,
+        optional(fields.size, dig(system, "traits", "size")),
+        attacks=attacks.distinct(filter(None, (optional(_attack, item) for item in items))),
         player=fields.folded(dig(actor, "type")) == "character",
-        initiative=(fields.dexterity_modifier(dig(system, "abilities", "dex", "value")) or 0) + (bonus or 0),
+        initiative=stats.initiative(),
+        hp=optional(fields.hit_points, dig(health, "max") or dig(health, "value")),
+        ac=optional(fields.armour_class, stats.armour_class()),
+        uses=abilities.counted(name, legendary or 0, [*map(_use, items), _resistance(system)]),
     )
 
 
-def _initiative_bonus(actor: object) -> int | None:
-    """Sums of products, such as `@prof * 2 + 1`."""
-    formula = fields.folded(dig(actor, "system", "attributes", "init", "bonus")).replace(" ", "") or "0"
-    formula = re.sub(r"@(?:attributes\.)?prof", str(_proficiency(actor)), formula)
-    if not re.fullmatch(r"[+-]?\d{1,2}(?:\*\d)?(?:[+-]\d{1,2}(?:\*\d)?){0,4}", formula):
-        return None
-    return sum(int(term) * int(times or 1) for term, times in re.findall(r"([+-]?\d+)(?:\*(\d))?", formula))
+def _use(item: object) -> Use | None:
+    system = system_of(item)
+    for uses in (dig(system, "uses"), *(dig(activity, "uses") for activity in listed(dig(system, "activities")))):
+        recovery = dig(uses, "recovery", 0)
+        period = dig(recovery, "period") or dig(uses, "per")
+        if on := dig(recovery, "formula") if period == "recharge" else dig(system, "recharge", "value"):
+            return abilities.limited(dig(item, "name"), f"recharge {fields.tidy(on)}")
+        if period in ("day", "lr", "sr") and dig(item, "type") in ("feat", "weapon"):
+            return abilities.limited(dig(item, "name"), f"{fields.tidy(dig(uses, 'max'))}/day")
+    return None
 
 
-def _proficiency(actor: object) -> int:
-    ranks = [dig(actor, "system", "details", "cr"), *(dig(i, "system", "levels") for i in listed(dig(actor, "items")))]
-    level = sum(rank for rank in ranks if isinstance(rank, int | float) and 0 < rank <= 30)
-    return 2 + (max(1, int(level)) - 1) // 4
+def _resistance(system: object) -> Use | None:
+    return abilities.limited("Legendary Resistance", f"{fields.tidy(dig(system, 'resources', 'legres', 'max'))}/day")
 
 
 def _attack(item: object) -> Attack | None:
-    system = dig(item, "system")
+    system = system_of(item)
     activity = next((one for one in listed(dig(system, "activities")) if dig(one, "type") == "attack"), None)
     if activity is not None:
         base = None if dig(activity, "damage", "includeBase") is False else _part(dig(system, "damage", "base"))
         roll = base or _part(dig(activity, "damage", "parts", 0))
-        kinds = (dig(activity, "attack", "type", "value"), dig(item, "type"))
-        ranged = "ranged" in kinds or "spell" in kinds or fields.tidy(dig(system, "type", "value")).endswith("R")
+        kind = dig(activity, "attack", "type")
+        ranged = dig(kind, "value") == "ranged" or fields.tidy(dig(system, "type", "value")).endswith("R")
+        magical = dig(kind, "classification") == "spell"
     elif dig(system, "actionType") in ("mwak", "rwak", "msak", "rsak"):
-        roll = _formula(dig(system, "damage", "parts", 0, 0))
-        ranged = dig(system, "actionType") != "mwak"
+        roll = attacks.formula(dig(system, "damage", "parts", 0, 0))
+        ranged, magical = dig(system, "actionType") == "rwak", dig(system, "actionType") in ("msak", "rsak")
     else:
         return None
-    return attacks.named(dig(item, "name"), roll, ranged) if roll else None
+    spell: attacks.Spell = "spell" if magical else None
+    if dig(item, "type") == "spell":
+        spell = "cantrip" if fields.tidy(dig(system, "level")) == "0" else "spell"
+    return attacks.named(dig(item, "name"), roll, ranged, spell) if roll else None
 
 
 def _part(part: object) -> str | None:
     if dig(part, "custom", "enabled"):
-        return _formula(dig(part, "custom", "formula"))
+        return attacks.formula(dig(part, "custom", "formula"))
     if faces := dig(part, "denomination"):
-        return _formula(f"{fields.tidy(dig(part, 'number')) or 1}d{fields.tidy(faces)}")
-    return _formula(dig(part, "bonus"))
-
-
-def _formula(formula: object) -> str | None:
-    text = fields.tidy(formula)[:200]
-    flat = re.match(r"\d+", text)
-    return attacks.damage(text) or (attacks.checked(flat[0]) if flat else None)
+        return attacks.formula(f"{fields.tidy(dig(part, 'number')) or 1}d{fields.tidy(faces)}")
+    return attacks.formula(dig(part, "bonus"))

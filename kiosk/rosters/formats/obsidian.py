@@ -2,12 +2,11 @@
 
 from kiosk.rosters.creature import Roster
 from kiosk.rosters.formats import initiative_tracker, statblocks
-from kiosk.rosters.notes import Note
 from kiosk.rosters.source import Source
 
 
 def read(source: Source) -> Roster | None:
-    roster, note = Roster(), Note(source.lines)
-    statblocks.read(note, roster)
-    initiative_tracker.read(note, roster)
+    roster = Roster("obsidian")
+    statblocks.read(source.note, source.title, roster)
+    initiative_tracker.read(source.note, roster)
     return roster if roster.creatures or roster.problems else None

@@ -1,6 +1,6 @@
 from urllib.parse import quote
 
-ROSTER = "Имя;Размер;Кол-во;Инициатива;Игрок\nАнастас;Средний;1;;да\nКрыса;Крошечный;2к2+1;30;\nОгр;Синий;1;;\n"
+ROSTER = "Имя;Размер;Кол-во;Инициатива;Игрок\nАнастас;Средний;1;;да\nКрыса;Крошечный;2к2+1;+30;\nОгр;Синий;1;;\n"
 PATH = f"/page/rosters/{quote('Логово.csv')}"
 RATS = {"roster": "Логово", "picks": [{"place": 1, "name": "Крыса"}]}
 
@@ -8,7 +8,7 @@ RATS = {"roster": "Логово", "picks": [{"place": 1, "name": "Крыса"}]}
 def test_an_uploaded_roster_starts_a_fight(table):
     status, kept = table.ask("PUT", PATH, ROSTER.encode("cp1251"))
     assert (status, kept["title"], kept["party"]) == (200, "Логово", ["Анастас"])
-    assert kept["problems"][0].startswith("Огр: left out")
+    assert kept["problems"][0].startswith("Огр: the size 'Синий'")
     assert table.ask("POST", "/page/start", {"rules": "action-points", "party": ["Анастас"], "ap": 7, **RATS})[0] == 200
     hero, *rats = table.session.store.fight.combatants
     assert (hero.name, hero.player, hero.ap) == ("Анастас", True, 7)

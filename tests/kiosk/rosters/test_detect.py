@@ -83,6 +83,28 @@ def test_a_file_that_is_no_roster_is_refused_with_its_cause(cause):
         parse_roster(REFUSED[cause])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Email\nAda,ada@example.org\n",
+        "Name,Size,Modified\nnotes.txt,14 kB,Monday\nmap.png,2 MB,Friday\n",
+        "Name,Type,Length\nid,integer,4\n",
+        "Name,Level,School,Damage\nGlow,1,Evocation,1d6\n",
+        '[project]\nname = ""\nversion = "1"\n',
+        "def f(\n    name,\n    size,\n):\n    return name\n",
+        "name:\n  first: Ada\n  last: Byron\n",
+        "name: volume\nsize: 10Gi\n",
+        "<html><body>\n<th>Name</th>\n<td>Ada</td>\n</body></html>",
+        '[{"name": "Shirt", "size": "L", "price": 5}]',
+        '{"name": "Pikachu", "abilities": [{"ability": "static"}]}',
+        "NAME\n       ls - list the contents of a folder, with one line for each of its files\n",
+    ],
+)
+def test_a_file_of_another_kind_never_loads(text):
+    with pytest.raises(Refusal):
+        parse_roster(text)
+
+
 JUNK = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(max_size=5),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["name", "value", "key"]), inner),

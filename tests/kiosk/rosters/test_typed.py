@@ -60,6 +60,9 @@ def test_the_same_roster_saved_another_way(text):
         ("Меч 1д8+3; Меч 1к10+3", {"Меч": "1d8+3", "Меч 2": "1d10+3"}),
         ("Sword +1 1d8+4", {"Sword +1": "1d8+4"}),
         ("1d8 sword", {"sword": "1d8"}),
+        ("Bow: +4 to hit, range 80/320 ft., 1d6+2, piercing", {"Bow": "1d6+2"}),
+        ("**[[Club]]** 1d4<br>Rock 1d6", {"Club": "1d4", "Rock": "1d6"}),
+        ("Multiattack. Twice. Bite. Melee Weapon Attack: +4 to hit, reach 5 ft. Hit: 5 (1d6 + 2).", {"Bite": "1d6+2"}),
     ],
 )
 def test_attacks_as_people_type_them(cell, expected):
@@ -72,7 +75,7 @@ def test_a_row_with_only_an_attack_belongs_to_the_creature_above():
 
 
 def test_the_attack_of_a_creature_left_out_goes_to_nobody_else():
-    roster = parse_roster(CLEAN + "Odd,Purple,1,\n,,,Rock 1d10\n")
+    roster = parse_roster(CLEAN + "Odd,Large,1,,surplus\n,,,Rock 1d10\n")
     assert roster.creatures == parse_roster(CLEAN).creatures
 
 
@@ -84,12 +87,19 @@ def test_the_attack_of_a_creature_left_out_goes_to_nobody_else():
         ("Odd,Large,999999d999999,", "more than 100"),
         ("Odd,Large,1,Doom 999999d999999", "too large"),
         ("Odd,Large,1,Club", "no damage"),
-        ("Odd,Large,1,Club 1d6, Rock 1d8", "more cells"),
     ],
 )
-def test_a_bad_row_is_reported_by_name_and_the_rest_load(row, cause):
+def test_a_bad_cell_is_reported_by_name_and_its_creature_is_kept(row, cause):
     roster = parse_roster(f"{CLEAN}{row}\nImp,Tiny,1,\n")
-    assert [creature.name for creature in roster.creatures] == ["Brute", "Imp"]
+    assert [creature.name for creature in roster.creatures] == ["Brute", "Odd", "Imp"]
+    (problem,) = (say(one, "en") for one in roster.problems)
+    assert problem.startswith("Odd: ") and cause in problem
+
+
+@pytest.mark.parametrize(("row", "cause"), [("Odd,no,Club 1d6, Rock 1d8", "more cells"), ("Odd,maybe,", "yes or no")])
+def test_a_bad_row_is_reported_by_name_and_the_rest_load(row, cause):
+    roster = parse_roster(f"Name,Hidden,Attacks\n{row}\nImp,yes,\n")
+    assert [creature.name for creature in roster.creatures] == ["Imp"]
     (problem,) = (say(one, "en") for one in roster.problems)
     assert problem.startswith("Odd: left out") and cause in problem
 
@@ -113,3 +123,84 @@ def test_any_typing_gives_creatures_or_a_named_problem(typed):
     else:
         assert roster.creatures[0].name == "Brute"
         assert len(roster.creatures) > 1 or roster.problems
+
+
+@pytest.mark.parametrize(
+    ("text", "modifiers"),
+    [
+        ("name,initiative,initiativeBonus\nA,17,3\nB,4,-1", [3, -1]),
+        ("Name,Init (mod),Init (rolled)\nA,3,2\nB,-1,4", [3, -1]),
+        ("Name,Initiative,Dex\nA,17,16\nB,4,8", [3, -1]),
+        ("Name,Initiative\nA,17\nB,4", [None, None]),
+        ("Name,Initiative\nA,+12 (22)\nB,d20-1", [12, -1]),
+        ("Name,Initiative Modifier\nA,12\nB,9", [12, 9]),
+        ("Name,Dex\nA,+2\nB,-1", [2, -1]),
+        ("monster,dex\nA,3\nB,0\nC,-2", [3, 0, -2]),
+        ("Name,DEX\nA,14 (+2)\nB,3", [2, -4]),
+        ("Name,Dex,Dex Mod\nA,14,2", [2]),
+        ("Party Member Name,Dexterity Score\nA,4", [-3]),
+        ("Player,Init bonus\nA,4", [4]),
+        ("Имя персонажа;Бонус инициативы\nA;4", [4]),
+    ],
+)
+def test_the_initiative_modifier_whatever_the_columns(text, modifiers):
+    roster = parse_roster(text)
+    assert ([one.initiative for one in roster.creatures], roster.problems) == (modifiers, [])
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("HP,AC", "22,15"),
+        ("Hit Points,Armor Class", '22 (5d8),"15 (hide, shield)"'),
+        ("Current HP,Max HP,armour_class", "3,22,15"),
+        ("Хиты,КД", "9/22,15"),
+        ("hp,ac", "5d8,15.0"),
+    ],
+)
+def test_hit_points_and_armour_class(header, cells):
+    (one,) = parse_roster(f"Name,{header}\nA,{cells}").creatures
+    assert (one.hp, one.ac) == (22, 15)
+
+
+def test_an_attack_without_dice_costs_only_that_attack():
+    roster = parse_roster("Name,Attacks\nBrute,Net; Club 2d8; Shove")
+    assert attacks(roster.creatures[0]) == {"Club": "2d8"} and len(roster.problems) == 2
+
+
+def test_typed_spells_and_cantrips():
+    (mage,) = parse_roster(
+        "Name,Attacks,Cantrips\nA,Staff 1d6; Lance 2d8 spell; Огненный снаряд 1к10,Zap 1d4"
+    ).creatures
+    assert [one.spell for one in mage.attacks] == [None, "spell", "cantrip", "cantrip"]
+
+
+def test_a_player_column_may_name_the_person():
+    assert [one.player for one in parse_roster("Player,Character\nSam,Odo\nDM,Ogre\n,Rat").creatures] == [
+        True,
+        False,
+        False,
+    ]
+
+
+def test_a_second_header_starts_a_second_table():
+    odo, ogre = parse_roster("Name,HP,AC,Dex\nOdo,20,15,14\n\nMonster name,Size,HP\nOgre,Large,59").creatures
+    assert (odo.ac, ogre.size, ogre.hp) == (15, "large", 59)
+
+
+def test_a_note_gives_its_tables_without_their_markup_and_not_its_prose():
+    note = """# Ford
+| **Name** | Size |
+|:--|--|
+| [[Beasts/goblin|Goblin]] | *Small* |
+| **[Ogre](ogre.md)** | Large |
+| rat_2* | Tiny |
+
+They wait, and then attack.
+
+| Loot | Gold |
+|--|--|
+| Ring | 5 |
+"""
+    roster = parse_roster(note)
+    assert ([one.name for one in roster.creatures], roster.problems) == (["Goblin", "Ogre", "rat_2*"], [])
