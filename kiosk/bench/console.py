@@ -11,10 +11,9 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
-from calibration.model import Calibration
-from calibration.spaces import Array
 from hardware.cameras.choose import NoCamera
 from kiosk.bench import Figure
 from kiosk.console.server import Console
@@ -35,10 +34,8 @@ class _TimedDisplay(Display):
         super().__init__(Window.offscreen(SCREEN))
         self.drawn: queue.SimpleQueue[tuple[int, float]] = queue.SimpleQueue()
 
-    def draw(
-        self, view: View, calibration: Calibration | None, backdrop: Array | None = None, now: float | None = None
-    ) -> bool:
-        if drew := super().draw(view, calibration, backdrop, now):
+    def draw(self, view: View, *args: Any, **kwargs: Any) -> bool:
+        if drew := super().draw(view, *args, **kwargs):
             self.drawn.put((view.revision, time.perf_counter()))
         return drew
 

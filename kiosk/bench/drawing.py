@@ -4,17 +4,20 @@ import statistics
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
 
 from calibration.model import Calibration, Light
-from calibration.spaces import CameraPoint
+from calibration.spaces import Array, CameraPoint
 from kiosk.bench import Figure
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
 from kiosk.model.view import Mark, Role, View
 from kiosk.rules.commands import Act, Add, Begin, Roll, Rules, Start
 from kiosk.rules.engine import apply
-from kiosk.rules.showing import track
 from kiosk.rules.state import Fight
+from kiosk.rules.tracks import track
 from kiosk.text import Text
 from vision.reading import Box
 
@@ -22,24 +25,44 @@ SCREEN, CAMERA = (1920, 1080), (4608, 2592)
 COMBATANTS, ROUNDS, TARGET_MS = 12, 8, 8.0
 
 
+class Printed(NamedTuple):
+    picture: Array
+    room: tuple[float, float, float] = (0.6, 0.6, 0.6)
+
+
+def _printed() -> Printed:
+    """Cobbles all over, so that no label finds a quiet place."""
+    stones = np.random.default_rng(0).integers(70, 170, (60, 107, 1), np.uint8).repeat(3, 2)
+    return Printed(stones.repeat(6, 0).repeat(6, 1)[:, :640].copy())
+
+
 def measure() -> Iterator[Figure]:
     corners = [CameraPoint(*corner) for corner in ((200, 150), (4450, 100), (4400, 2500), (150, 2450))]
     calibration = Calibration.from_corners(corners, CAMERA, SCREEN).with_figures(4.2, 850)
     calibration = replace(calibration, light=Light(white=180))  # dimming costs time
-    cases: tuple[tuple[str, Rules], ...] = (("phases", "recovery-full"), ("barrel", "action-points"))
-    for name, rules in cases:
+    cases: tuple[tuple[str, Rules, Printed | None], ...] = (
+        ("phases", "recovery-full", None),
+        ("barrel", "action-points", None),
+        ("printed map", "recovery-full", _printed()),
+    )
+    for name, rules, surface in cases:
         display = Display(Window.offscreen(SCREEN))
         views = [view for seed in range(ROUNDS) for view in _round(rules, seed)]
-        times = [_draw_ms(display, view, calibration) for view in views]
+        first, *times = [_draw_ms(display, view, calibration, surface) for view in views]
         yield Figure(f"draw a 1080p frame, {name}: median", statistics.median(times), "ms", TARGET_MS)
-        yield Figure(f"draw a 1080p frame, {name}: 95th percentile", statistics.quantiles(times, n=20)[-1], "ms")
-    unchanged = [_draw_ms(display, views[-1], calibration) for _ in range(100)]
+        yield Figure(
+            f"draw a 1080p frame, {name}: 95th percentile", statistics.quantiles(times, n=20)[-1], "ms", TARGET_MS
+        )
+    yield Figure("draw a 1080p frame, with a newly seen printed map", first, "ms")
+    unchanged = [_draw_ms(display, views[-1], calibration, surface) for _ in range(100)]
     yield Figure("draw a 1080p frame, nothing changed", statistics.median(unchanged), "ms")
 
 
-def _draw_ms(display: Display, view: View, calibration: Calibration) -> float:
+def _draw_ms(display: Display, view: View, calibration: Calibration, surface: Printed | None) -> float:
     started = time.thread_time()
-    display.draw(view, calibration)
+    display.draw(view, calibration, surface=surface)
+    if display.failures:
+        raise RuntimeError(display.failures)
     return 1000 * (time.thread_time() - started)
 
 

@@ -28,7 +28,6 @@ from hardware.standins.stream import Stream
 from hardware.strips.adalight import AdalightStrip
 from hardware.strips.frames import Wiring
 from kiosk.console.server import Console
-from kiosk.display.look import Look
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
 from kiosk.errors import KioskError
@@ -77,7 +76,7 @@ class Evening:
                 SupervisedCamera("stand-in", lambda: self._drivers[self.camera_kind](), None, patience)
             ),
             stack.enter_context(AdalightStrip(self.board.port, Wiring(), patience)),
-            Display(Window.offscreen(SIZE), Look()),
+            Display(Window.offscreen(SIZE)),
             Calibration.from_corners(corners, SIZE, SIZE).with_figures(PX_PER_MM, 850),
             projected=self._relight,
         )

@@ -5,7 +5,6 @@ from contextlib import ExitStack
 
 from kiosk.cli.playing import add_play_arguments, quitting_on_sigterm, serve_console, with_flags
 from kiosk.display.align import align, controls_of
-from kiosk.display.look import Look
 from kiosk.display.screen import Display
 from kiosk.display.window import DEFAULT_SIZE, Window, has_screen
 from kiosk.runtime.devices import ChosenCamera, ChosenStrip
@@ -50,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         if is_due(args.guide):
             calibration = first_start(window, camera, settings.display.language, watchdog.beat) or calibration
             settings = with_flags(settings_to_start_with(), args)  # the guide saves what the GM chooses in it
-        display = Display(window, Look.from_settings(settings.display))
+        display = Display(window)
         rig = Rig(camera, strip, display, calibration)
         kiosk = stack.enter_context(open_kiosk(rig, home, args.rules, settings, store=store))
         rig.align = lambda: align(window, camera, kiosk.session.inbox.view.language, watchdog.beat)

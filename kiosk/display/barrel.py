@@ -9,19 +9,16 @@ from pygame import Rect, Surface
 
 from kiosk.display import theme
 from kiosk.display.cells import Line, line_of
+from kiosk.display.layout import SCALE, STAVE
 from kiosk.display.sprites import as_many_as_fit, line_up, pill, row, squeezed, text
 from kiosk.display.track import line_picture
 from kiosk.model.view import View
 from kiosk.rules.track import Bar, Barrel, Landing, Stave
 from kiosk.text import word
 
-SCALE, STAVE, THINNEST = 28, 36, 27
-"""The heights of the scale and of a stave."""
+THINNEST = 27
+"""The least height of a stave."""
 LONGEST_SUMMARY = 80
-
-
-def height_for(staves: int) -> int:
-    return SCALE + STAVE * staves
 
 
 def under_way(barrel: Barrel) -> list[tuple[Stave, Bar]]:
@@ -40,7 +37,7 @@ def landing_picture(landing: Landing, size: float) -> Surface:
 
 def draw_summary(lane: Surface, area: Rect, summary: Sequence[Landing], language: str, unit: float) -> None:
     """The round's actions as running text, in the largest letters that fit."""
-    for size in (30 * unit, 24 * unit, 19 * unit):
+    for size in (30 * unit, 25 * unit, 20 * unit):
         parts: Sequence[Surface] = [
             text(word("display.summary", language), size, theme.QUIET),
             *(landing_picture(landing, size) for landing in summary[:LONGEST_SUMMARY]),
@@ -101,7 +98,7 @@ def draw_barrel(lane: Surface, area: Rect, barrel: Barrel, view: View, unit: flo
 @lru_cache(maxsize=64)
 def _name(line: Line, total: int, mental: bool, unit: float) -> Surface:
     acting = line.tone == "acting"
-    name = line_picture(line._replace(die=""), 190 * unit, unit, acting)
+    name = line_picture(line._replace(die=""), 230 * unit, unit, acting)
     colour = theme.NIGHT if acting else theme.MENTAL if mental else theme.QUIET
     return row([name, text(str(total), 21 * unit, colour)], 10 * unit)
 

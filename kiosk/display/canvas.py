@@ -4,12 +4,14 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Literal
 
 import pygame
 from pygame import Rect, Surface
 
-from kiosk.display.look import Edge
+from kiosk.display.theme import Colour
 
+Edge = Literal["bottom", "top", "left", "right"]
 _TURNS: dict[Edge, int] = {"bottom": 0, "right": 90, "top": 180, "left": 270}
 _OPPOSITES: dict[Edge, Edge] = {"bottom": "top", "top": "bottom", "left": "right", "right": "left"}
 
@@ -65,6 +67,19 @@ class Canvas:
         if upright is not part:
             part.blit(pygame.transform.rotate(upright, _TURNS[self.edge]))
         return part
+
+    def line(self, start: tuple[float, float], end: tuple[float, float], colour: Colour, width: float) -> None:
+        along = pygame.Vector2(end) - start
+        if along:
+            side = along.normalize().rotate(90) * width / 2
+            corners = [
+                self.on_screen(Rect(corner, (0, 0))).topleft
+                for corner in (start + side, end + side, end - side, start - side)
+            ]
+            pygame.draw.polygon(self.screen, self.dimmed(colour), corners)
+
+    def dimmed(self, colour: Colour) -> list[int]:
+        return [level * self.white // 255 for level in colour]
 
     def centre(self, picture: Surface, at: tuple[float, float]) -> None:
         self.draw(picture, picture.get_rect(center=(round(at[0]), round(at[1]))))

@@ -9,6 +9,7 @@ from kiosk.text import say, word
 
 Tone = Literal["plain", "acting", "done", "doubtful"]
 When = Literal["past", "now", "next", "later", "aside"]
+"""An `aside` has no place on the track, and is listed in the footer."""
 PHASES = range(1, 11)
 ANY_DIE = "d?"
 
@@ -17,11 +18,14 @@ class Line(NamedTuple):
     name: str
     tone: Tone = "plain"
     colour: Colour | None = None
-    """Its die's."""
+    """Its die's, for a counter with no name."""
     selected: bool = False
     recovering: bool = False
     knocked: int = 0
-    notes: tuple[str, ...] = ()
+    hero: bool = False
+    bloodied: bool = False
+    down: bool = False
+    aiming: bool = False
     die: str = ""
     """What it rolls next."""
 
@@ -43,11 +47,11 @@ def cells_of(view: View) -> list[Cell]:
     for slot in track.slots:
         entries = [entry for id in slot.ids if (entry := track.entry(id))]
         caption = word(f"display.{slot.when}", view.language) if slot.when in ("now", "next") else ""
-        cells.append(Cell(str(slot.value), slot.when, _lines(entries, view), caption))
+        cells.append(Cell(str(slot.value), slot.when, lines_of(entries, view), caption))
     placed = {id for slot in track.slots for id in slot.ids}
     for key, delayed in (("delayed", True), ("later", False)):
         if entries := [entry for entry in track.entries if entry.id not in placed and entry.delayed == delayed]:
-            cells.append(Cell(word(f"display.{key}", view.language), "aside", _lines(entries, view)))
+            cells.append(Cell(word(f"display.{key}", view.language), "aside", lines_of(entries, view)))
     return cells
 
 
@@ -56,21 +60,47 @@ def line_of(entry: Entry, view: View, members: int = 1) -> Line:
     name = say(mark.label, view.language) if mark and entry.anonymous else entry.name
     if members > 1:
         name = f"{entry.group} ×{members}" if entry.group else f"{name} +{members - 1}"
-    flags = {"down": entry.down, "surprised": entry.surprised, "readied": entry.readied, "aiming": entry.aiming}
-    flags["mental"] = entry.id in view.mental and view.stage == "counters"
     return Line(
         name,
         "acting" if entry.status == "acting" else "done" if entry.status == "done" else "plain",
-        _colour(mark),
+        _colour(mark) if entry.anonymous else None,
         mark is not None and mark.id == view.selected,
         entry.recovering,
         entry.knocked,
-        tuple(word(f"display.{key}", view.language) for key, raised in flags.items() if raised),
+        entry.player,
+        entry.bloodied,
+        entry.down,
+        entry.aiming,
         ANY_DIE if entry.die == "any" else entry.die or "",
     )
 
 
-def _lines(entries: list[Entry], view: View) -> tuple[Line, ...]:
+def states_of(entry: Entry, view: View) -> list[str]:
+    """What the rules say of a combatant, most pressing first."""
+    states = {
+        "display.down": entry.down,
+        "display.bloodied": entry.bloodied and not entry.down,
+        "display.recovering": entry.recovering,
+        "display.knocked": entry.knocked,
+        "display.surprised": entry.surprised,
+        "display.readied": entry.readied,
+        "display.aiming": entry.aiming,
+        "display.mental": entry.id in view.mental and view.stage == "counters",
+    }
+    return [word(key, view.language) for key, holds in states.items() if holds]
+
+
+def conditions_of(entry: Entry, view: View) -> list[str]:
+    return states_of(entry, view) + [" ".join(effect.label.split()) for effect in entry.effects]
+
+
+def value_of(mark: Mark, view: View) -> str:
+    if view.track.veiled:
+        return "?" if mark.doubt else ""
+    return "?" if mark.value is None else f"{mark.value}?" if mark.doubt else str(mark.value)
+
+
+def lines_of(entries: list[Entry], view: View) -> tuple[Line, ...]:
     """One for each physical counter: a group, or a rider and its mount, share a line."""
     counters: dict[str, list[Entry]] = {}
     for entry in entries:
@@ -88,16 +118,22 @@ def _proposal(view: View) -> list[Cell]:
     lines: dict[int | None, list[Line]] = {phase: [] for phase in PHASES} if track.unit == "phase" else {}
     for mark in marks:
         tone: Tone = "doubtful" if mark.doubt or mark.value is None else "plain"
-        line = Line(say(mark.label, view.language), tone, _colour(mark), mark.id == view.selected)
+        entry = track.entry(mark.owner) if mark.owner else None
+        colour = None if entry and not entry.anonymous else _colour(mark)
+        line = Line(
+            say(mark.label, view.language), tone, colour, mark.id == view.selected, hero=bool(entry and entry.player)
+        )
         lines.setdefault(mark.value, []).append(line)
     owners = {entry.shares or entry.id for mark in marks if mark.owner and (entry := track.entry(mark.owner))}
     others = [entry for entry in track.entries if (entry.shares or entry.id) not in owners]
     for value in {_held(entry) for entry in others} - {None}:
-        lines.setdefault(value, []).extend(_lines([entry for entry in others if _held(entry) == value], view))
-    due = _lines([entry for entry in others if entry.die and entry.rolled is None], view)
+        lines.setdefault(value, []).extend(lines_of([entry for entry in others if _held(entry) == value], view))
+    due = lines_of([entry for entry in others if entry.die and entry.rolled is None], view)
     values = sorted((value for value in lines if value is not None), reverse=track.unit != "phase")
     cells = [Cell(word("display.to-roll", view.language), "aside", due)] if due else []
-    cells += [Cell("?", "later", tuple(lines[None]))] if None in lines else []
+    if track.veiled:
+        return cells
+    cells += [Cell("?", "aside", tuple(lines[None]))] if None in lines else []
     return cells + [Cell(str(value), "later", tuple(lines[value])) for value in values]
 
 

@@ -13,11 +13,14 @@ from kiosk.text import say, word
 
 def draw(scene: Scene) -> None:
     canvas, area = scene.canvas, scene.canvas.on_screen(scene.play_area)
-    canvas.screen.fill((canvas.white,) * 3 if scene.projected else theme.FAINT, area)
+    if scene.view.calm == "black":
+        canvas.screen.fill("black")
+        return
+    canvas.screen.fill((canvas.white,) * 3 if scene.projected else theme.FAINT, None if scene.view.calm else area)
     if scene.backdrop is not None and scene.mapping:
         place = fit_into(scene.mapping.camera_size, area)
         canvas.screen.blit(scaled(scene.backdrop, place.size), place)
-    elif not scene.projected:
+    elif not (scene.projected or scene.view.calm):
         _draw_poster(canvas.screen, area, scene.view, canvas.unit)
 
 

@@ -1,76 +1,73 @@
-"""Panels over the play area, on request: the list of keys and the pairing code."""
+"""The layer of panels over the play area: the pairing code, and any other sign or QR code that was called up."""
 
 from functools import lru_cache
 
 import numpy as np
 import pygame
 import segno
-from pygame import Surface
+from pygame import Rect, Surface
 
 from kiosk.display import theme
-from kiosk.display.footer import key_cap, key_name
+from kiosk.display.headline import fitted
 from kiosk.display.scene import Scene
-from kiosk.display.sprites import line_up, squeezed, text
+from kiosk.display.sprites import row
 from kiosk.display.window import surface_of
-from kiosk.text import word
+from kiosk.text import say, word
 
-_HELP = (
-    ("display.help.next", ("Enter", "display.key.space"), ("Enter",), ("display.help.forward",)),
-    ("display.help.back", ("PgUp",), (), ("display.help.backward",)),
-    ("display.help.digits", ("0–9",), ("0–9",), ()),
-    ("display.help.pick", ("display.key.arrows", "Tab"), ("*",), ("display.help.start",)),
-    ("display.help.add", ("+",), ("+",), ()),
-    ("display.help.ignore", ("−", "X"), ("−",), ()),
-    ("display.help.undo", ("Z", "Y"), ("/",), ()),
-    ("display.help.menu", ("M",), (".",), ("display.help.blank",)),
-    ("display.help.owner", ("O", "A"), (), ()),
-    ("display.help.track", ("T", "L"), (), ()),
-    ("display.help.phone", ("Q", "C"), (), ()),
-    ("display.help.close", ("Esc", "Ctrl+Q"), (), ()),
-)
-_COLUMNS = {"display.help.keyboard": 570, "display.help.numpad": 780, "display.help.clicker": 910}
-_HELP_SIZE, _ROW = (1050, 620), 44
+_LARGEST_CODE = 620
 
 
 def draw(scene: Scene) -> None:
-    view, area, unit = scene.view, scene.play_area, scene.canvas.unit
-    if view.qr:
-        scene.cover(_pairing_panel(view.qr, view.phone_access, view.language, area.size, unit), area.center)
-    elif view.show_help:
-        scene.cover(_help_panel(view.language, area.size, unit), area.center)
+    view, language, area = scene.view, scene.view.language, scene.play_area
+    if sign := view.sign:
+        lines = tuple(say(line, language) for line in (sign.title, *sign.lines))
+        codes = tuple((say(caption, language), content) for caption, content in sign.codes)
+    elif view.qr:
+        lines, codes = (), ((word("display.qr.scan" if view.phone_access else "display.qr.local", language), view.qr),)
+    else:
+        return
+    panel = _panel(lines, codes, area.size, scene.canvas.unit)
+    place = min(_places(panel, area), key=scene.difficulty)
+    scene.cover(panel, place.center)
+    scene.even_out(place, light_ground=True)
 
 
-@lru_cache(maxsize=2)
-def _help_panel(language: str, room: tuple[int, int], unit: float) -> Surface:
-    unit = min(1.15 * unit, 0.97 * room[0] / _HELP_SIZE[0], 0.97 * room[1] / _HELP_SIZE[1])
-    panel = _panel(_HELP_SIZE[0] * unit, _HELP_SIZE[1] * unit, unit)
-    for heading, x in _COLUMNS.items():
-        line_up(panel, [text(word(heading, language), 24 * unit, theme.ACTING)], (x * unit, 42 * unit), 0)
-    for index, (does, *devices) in enumerate(_HELP):
-        y = (90 + index * _ROW) * unit
-        if index % 2 == 0:
-            panel.fill(theme.FAINT, (14 * unit, y - _ROW * unit / 2, panel.width - 28 * unit, _ROW * unit))
-        line_up(panel, [squeezed(word(does, language), 26 * unit, theme.WHITE, 520 * unit)], (30 * unit, y), 0)
-        for keys, x in zip(devices, _COLUMNS.values(), strict=True):
-            caps = [key_cap(key_name(key, language), 1.15 * unit) for key in keys]
-            line_up(panel, caps, (x * unit, y), 8 * unit)
-    return panel
+def _places(panel: Surface, area: Rect) -> list[Rect]:
+    """The middle first."""
+    middle = panel.get_rect(center=area.center)
+    return [middle.move(step * (area.w - panel.width) / 9, 0) for step in sorted(range(-4, 5), key=abs)]
 
 
 @lru_cache(maxsize=1)
-def _pairing_panel(address: str, phone_access: bool, language: str, room: tuple[int, int], unit: float) -> Surface:
-    modules = np.array([list(row) for row in segno.make(address, error="m", micro=False).matrix_iter()], np.uint8)
-    scale = max(1, int(min(min(room) - 110 * unit, 620 * unit) / len(modules)))
+def _panel(lines: tuple[str, ...], codes: tuple[tuple[str, str], ...], room: tuple[int, int], unit: float) -> Surface:
+    """Dark on white, which is how a phone expects a code. The first line is the title."""
+    margin, widest = 20 * unit, room[0] - 80 * unit
+    size = min(38 * unit, room[1] / (3.2 if codes else 1.5) / (len(lines) + 1))
+    parts = [
+        fitted(line, size * (1.3 if n == 0 else 1), theme.NIGHT, widest, 0.7 * size) for n, line in enumerate(lines)
+    ]
+    if codes:
+        width = widest / len(codes) - margin
+        side = min(_LARGEST_CODE * unit, width, room[1] - sum(part.height for part in parts) - 100 * unit)
+        parts.append(row([_code(caption, content, side, width, unit) for caption, content in codes], margin))
+    content = _column(parts)
+    panel = Surface(content.get_rect().inflate(2 * margin, 2 * margin).size, pygame.SRCALPHA)
+    pygame.draw.rect(panel, theme.WHITE, panel.get_rect(), border_radius=round(18 * unit))
+    pygame.draw.rect(panel, theme.NIGHT, panel.get_rect(), max(1, round(6 * unit)), round(18 * unit))
+    panel.blit(content, content.get_rect(center=panel.get_rect().center))
+    return panel
+
+
+def _code(caption: str, content: str, side: float, widest: float, unit: float) -> Surface:
+    modules = np.array([list(line) for line in segno.make(content, error="m", micro=False).matrix_iter()], np.uint8)
+    scale = max(1, int(side / len(modules)))
     code = surface_of(np.kron(255 - 255 * modules, np.ones((scale, scale), np.uint8)))
-    panel = _panel(max(code.width, 620 * unit) + 40 * unit, code.height + 90 * unit, unit)
-    key, colour = ("display.qr.scan", theme.WHITE) if phone_access else ("display.qr.local", theme.AMBER)
-    caption = squeezed(word(key, language), 28 * unit, colour, panel.width - 30 * unit)
-    panel.blit(code, code.get_rect(midtop=(panel.width / 2, 20 * unit)))
-    panel.blit(caption, caption.get_rect(center=(panel.width / 2, panel.height - 36 * unit)))
-    return panel
+    return _column([code, fitted(caption, 36 * unit, theme.NIGHT, widest, 26 * unit)])
 
 
-def _panel(width: float, height: float, unit: float) -> Surface:
-    panel = Surface((max(1, round(width)), max(1, round(height))), pygame.SRCALPHA)
-    pygame.draw.rect(panel, theme.NIGHT, panel.get_rect(), border_radius=round(18 * unit))
-    return panel
+def _column(parts: list[Surface]) -> Surface:
+    column, y = Surface((max(part.width for part in parts), sum(part.height for part in parts))), 0
+    column.fill(theme.WHITE)
+    for part in parts:
+        y = column.blit(part, part.get_rect(midtop=(column.width / 2, y))).bottom
+    return column

@@ -10,6 +10,7 @@ from pygame import Surface
 
 from calibration.spaces import Array
 from kiosk.display import theme
+from kiosk.display.compensation import yellow_on_blue
 from kiosk.display.theme import Colour
 
 Style = Literal["sure", "doubtful", "acting", "next", "waiting", "ignored", "selected"]
@@ -18,11 +19,13 @@ REACH: dict[Style, int] = {
     "sure": 11, "doubtful": 15, "acting": 52, "next": 13, "waiting": 6, "ignored": 5, "selected": 52
 }  # fmt: skip
 """How far each goes beyond its inner radius, in 1080p pixels."""
+_BOLDER: dict[Style, float] = {"sure": 1.5, "doubtful": 1.9, "next": 1.8, "waiting": 2.2}
 
 
 @lru_cache(maxsize=96)
-def ring(style: Style, radius: int, unit: float) -> Surface:
-    """Clear inside `radius`."""
+def ring(style: Style, radius: int, unit: float, patterned: bool = False) -> Surface:
+    """Clear inside `radius`. For a patterned map it is bolder, and yellow and blue."""
+    unit *= _BOLDER.get(style, 1) if patterned else 1
     half = math.ceil(radius + REACH[style] * unit) + 1
     x = np.arange(0.5, half, dtype=np.float32)[None, :]  # one quarter; the others mirror it
     y = x.T
@@ -53,7 +56,11 @@ def ring(style: Style, radius: int, unit: float) -> Surface:
     else:
         outer, inner = ((beyond / unit - tip) * 0.75 * unit / (beyond + radius) for tip in (12, 17))
         layers = [(theme.WHITE, band(12, 52) * dashes(4, outer)), (theme.NIGHT, band(17, 49.5) * dashes(4, inner))]
-    return _flatten(layers)
+    if not patterned:
+        return _flatten(layers)
+    layers = [(theme.WHITE if colour[1] > 180 else theme.NIGHT, np.minimum(1, 3 * cover)) for colour, cover in layers]
+    yellow_on_blue(picture := _flatten(layers[1:] if style in ("waiting", "next") else layers))
+    return picture
 
 
 def _flatten(layers: list[tuple[Colour, Array]]) -> Surface:

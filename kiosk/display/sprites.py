@@ -1,17 +1,20 @@
 """Text, icons and rounded plates, as small pictures. Cached ones are shared: never draw on them."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Literal
 
 import pygame
 from pygame import Surface
 
+from kiosk.display.fonts import clear, render
 from kiosk.display.theme import Colour
 
-Icon = Literal["hourglass", "tick", "play", "cross", "warning", "pushed", "dot"]
+Icon = Literal["hourglass", "tick", "play", "cross", "warning", "pushed", "dot", "shield", "drop"]
 
-_DEFAULT_FONT_SHRINK = 0.6875  # pygame draws its own font, FreeSans Bold, that much smaller than asked
+_NARROWEST = 0.7
+_JOINERS = "\u200c\u200d"  # unprintable, but part of the spelling in Persian
 _LONGEST_TEXT = 300
 _STAND_INS = str.maketrans("→‑", "»-")  # for signs that the font lacks
 _OUTLINES: dict[Icon, tuple[tuple[tuple[float, float], ...], ...]] = {
@@ -20,33 +23,30 @@ _OUTLINES: dict[Icon, tuple[tuple[tuple[float, float], ...], ...]] = {
     "play": (((1, 0), (10, 5), (1, 10)),),
     "cross": (((0, 1.6), (1.6, 0), (10, 8.4), (8.4, 10)), ((8.4, 0), (10, 1.6), (1.6, 10), (0, 8.4))),
     "warning": (((3.6, 0), (6.4, 0), (5.9, 6.5), (4.1, 6.5)), ((3.8, 7.7), (6.2, 7.7), (6.2, 10), (3.8, 10))),
+    "shield": (((0.8, 1), (5, 0), (9.2, 1), (9.2, 5), (7.8, 8), (5, 10), (2.2, 8), (0.8, 5)),),
+    "drop": (((5, 0), (8.2, 5.6), (8.4, 7.4), (7.2, 9.3), (5, 10), (2.8, 9.3), (1.6, 7.4), (1.8, 5.6)),),
     "pushed": tuple(((x, 1), (x + 2.4, 1), (x + 5.4, 5), (x + 2.4, 9), (x, 9), (x + 3, 5)) for x in (0, 4.6)),
 }
 
 
-@lru_cache(maxsize=64)
-def _font(size: int) -> pygame.Font:
-    pygame.font.init()
-    return pygame.Font(None, max(6, round(size / _DEFAULT_FONT_SHRINK)))
-
-
 @lru_cache(maxsize=512)
-def text(words: str, size: float, colour: Colour, widest: float | None = None) -> Surface:
+def text(words: str, size: float, colour: Colour, widest: float | None = None, heavy: bool = False) -> Surface:
     """One line, cut short with an ellipsis if it is wider than `widest`."""
-    finer = 2 if size < 40 else 1  # small letters are spaced unevenly unless drawn larger and shrunk
-    font, widest = _font(round(finer * size)), widest and finer * widest
-    words = "".join(letter if letter.isprintable() else " " for letter in words[:_LONGEST_TEXT].translate(_STAND_INS))
-    if widest is not None and (width := font.size(words)[0]) > widest:
-        keep = min(len(words) - 1, int(len(words) * widest / width) + 3)
-        while keep > 1 and font.size(words[:keep].rstrip() + "…")[0] > widest:
-            keep -= 1
-        words = words[: max(keep, 1)].rstrip() + "…"
-    if font.size(words)[0] == 0:
-        return Surface((0, font.get_height() // finer), pygame.SRCALPHA)
-    letters = font.render(words, True, colour)
-    line = _clear((letters.width, round(1.12 * letters.height)), colour)  # room above, to put capitals in the middle
-    line.blit(letters, (0, line.height - letters.height))
+    finer = 2 if size < 30 else 1  # small letters are spaced unevenly unless drawn larger and shrunk
+    words = unicodedata.normalize("NFC", words[:_LONGEST_TEXT]).translate(_STAND_INS)
+    words = "".join(letter if letter.isprintable() or letter in _JOINERS else " " for letter in words)
+    line, keep = render(words, round(finer * size), colour, heavy), len(words)
+    while widest is not None and line.width > finer * widest and keep > 1:
+        keep = max(1, min(keep - 1, int(keep * finer * widest / line.width)))
+        line = render(words[:keep].rstrip() + "…", round(finer * size), colour, heavy)
     return line if finer == 1 else pygame.transform.smoothscale(line, (-(-line.width // 2), -(-line.height // 2)))
+
+
+@lru_cache(maxsize=256)
+def condensed(words: str, size: float, colour: Colour, widest: float, heavy: bool = False) -> Surface:
+    """Like `text`, but it narrows the letters before it cuts. For names, which must keep their height."""
+    line = text(words, size, colour, max(1, widest) / _NARROWEST, heavy)
+    return pygame.transform.smoothscale(line, (max(1, int(widest)), line.height)) if line.width > widest else line
 
 
 def squeezed(words: str, size: float, colour: Colour, widest: float) -> Surface:
@@ -60,7 +60,7 @@ def squeezed(words: str, size: float, colour: Colour, widest: float) -> Surface:
 @lru_cache(maxsize=128)
 def icon(name: Icon, size: float, colour: Colour) -> Surface:
     side = max(2, round(size))
-    large = _clear((4 * side, 4 * side), colour)
+    large = clear((4 * side, 4 * side), colour)
     if name == "dot":
         pygame.draw.circle(large, (255, 255, 255), (2 * side, 2 * side), 2 * side)
         pygame.draw.circle(large, colour, (2 * side, 2 * side), 1.65 * side)
@@ -71,7 +71,7 @@ def icon(name: Icon, size: float, colour: Colour) -> Surface:
 
 @lru_cache(maxsize=128)
 def _plate(size: tuple[int, int], fill: Colour, edge: Colour | None, radius: int) -> Surface:
-    large = _clear((2 * size[0], 2 * size[1]), edge or fill)
+    large = clear((2 * size[0], 2 * size[1]), edge or fill)
     pygame.draw.rect(large, fill, large.get_rect(), border_radius=2 * radius)
     if edge:
         pygame.draw.rect(large, edge, large.get_rect(), max(2, size[1] // 8), border_radius=2 * radius)
@@ -107,15 +107,22 @@ def line_up(surface: Surface, parts: Sequence[Surface], start: tuple[float, floa
     return x
 
 
-def as_many_as_fit(parts: Sequence[Surface], gap: float, room: float) -> Sequence[Surface]:
-    count = len(parts)
-    while count and width_of(parts[:count], gap) > room:
-        count -= 1
-    return parts[:count]
+def as_many_as_fit(parts: Iterable[Surface], gap: float, room: float) -> list[Surface]:
+    fitting = []
+    for part in parts:
+        if part.width > room:
+            break
+        fitting.append(part)
+        room -= part.width + round(gap)
+    return fitting
 
 
-def _clear(size: tuple[int, int], colour: Colour) -> Surface:
-    """Transparent, but tinted, so that smoothing leaves no dark fringe."""
-    surface = Surface(size, pygame.SRCALPHA)
-    surface.fill((*colour, 0))
-    return surface
+def counted(
+    parts: Iterable[Surface], total: int, gap: float, room: float, more: Callable[[int], Surface]
+) -> list[Surface]:
+    """As many of `total` parts as fit, and then `more` for the number left out."""
+    shown = as_many_as_fit(parts, gap, room)
+    if len(shown) == total:
+        return shown
+    shown = as_many_as_fit(shown, gap, room - gap - more(total).width)
+    return [*shown, more(total - len(shown))]

@@ -21,6 +21,7 @@ from kiosk.errors import KioskError, Refusal, text_of
 from kiosk.model import intents
 from kiosk.model.view import Health
 from kiosk.rules.track import Track
+from kiosk.runtime.advice import LaneAdviser
 from kiosk.runtime.alignment import Alignment
 from kiosk.runtime.memory import return_freed_memory
 from kiosk.session.context import RigStatus
@@ -73,6 +74,7 @@ class Kiosk:
         self.console: Console | None = None
         self.watcher = Watcher(rig.camera, reader)
         self.alignment = Alignment(rig.calibration, stored.save)
+        self._adviser = LaneAdviser(partial(session.tell, warning=True, seconds=RESULT_SHOWN_S))
         self._stop, self._looking = threading.Event(), threading.Lock()
         self._thread: threading.Thread | None = None
         self._watch_problem = ""
@@ -115,7 +117,8 @@ class Kiosk:
         lights = Lights() if view.calm or view.blackout else lights_of(view.track)
         tested = 1 + (now - self.strip_tested_at) / STRIP_TEST_S
         self.rig.strip.show(Lights(int(tested), frozenset(range(1, PHASES + 1))) if tested < PHASES + 1 else lights)
-        if display and display.draw(view, calibration, self.watcher.backdrop, now) and calibration:
+        surface, minis = getattr(self.watcher.table, "surface", None), getattr(self.watcher.table, "minis", ())
+        if display and display.draw(view, calibration, self.watcher.backdrop, now, surface, minis) and calibration:
             picture = display.picture()
             calibration = calibration.resized(projector_size=display.window.size)
             self.watcher.projection = Projection(picture, tuple(display.lanes), calibration, now)
@@ -173,7 +176,8 @@ class Kiosk:
         devices = (camera, projector, _health("strip", self.rig.strip.health()))
         url = console.pairing_url if console and self.session.context.panels.qr else None
         access = bool(console and console.phone_access)
-        self.session.report(RigStatus(devices, self._corners[1], self.alignment.questions, url, access))
+        advice = self._adviser.questions(self.rig.display.advice if self.rig.display else None)
+        self.session.report(RigStatus(devices, self._corners[1], self.alignment.questions + advice, url, access))
 
     def set_corners(self, corners: tuple[intents.Point, ...]) -> None:
         self.alignment.decline()

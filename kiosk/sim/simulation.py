@@ -12,7 +12,6 @@ from calibration.model import Calibration
 from calibration.rig import Rig as Optics
 from hardware.camera import Camera
 from hardware.strip import NoStrip, Strip
-from kiosk.display.look import Look
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
 from kiosk.model.intents import Do, Intent
@@ -56,7 +55,7 @@ class Simulation:
         self.clock, self.chance = clock, random.Random(seed)
         self.world = World()
         self.camera = SimulatedCamera(self.world, seed % 2**32, clock)
-        self.display = Display(Window.offscreen(PROJECTOR_SIZE), Look())
+        self.display = Display(Window.offscreen(PROJECTOR_SIZE))
         self._stack = ExitStack()
         rig = Rig(through(self.camera), strip or NoStrip(), self.display, self.camera.calibration())
         rig.align, rig.projected = self._align, self.camera.project

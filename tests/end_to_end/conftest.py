@@ -30,11 +30,11 @@ class Screen:
         if len(bright) != 1:
             return None
         ((x, y),) = bright
-        corner = 255 - lane[y : y + 40, x : x + 50, 2]
+        corner = 255 - lane[y : y + 27, x : x + 44, 2]
         likeness = {}
         for phase in range(1, 11):
-            numeral = pygame.surfarray.array_alpha(sprites.text(str(phase), 28, theme.NIGHT)).T
-            numeral = np.pad(numeral, ((0, 0), (3, 5)))  # with its margins, so that a 10 is no 1
+            numeral = pygame.surfarray.array_alpha(sprites.text(str(phase), 23.2, theme.NIGHT)).T
+            numeral = np.pad(numeral[2:-2], ((0, 0), (3, 5)))  # with its margins, so that a 10 is no 1
             likeness[phase] = cv2.matchTemplate(corner, numeral, cv2.TM_CCOEFF_NORMED).max()
         return max(likeness, key=likeness.get)
 

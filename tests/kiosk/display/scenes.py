@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from calibration.model import Calibration
-from kiosk.display.look import Look
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
 from kiosk.model.view import Mark, View
 from kiosk.rules.engine import apply
 from kiosk.rules.lines import parse_command
-from kiosk.rules.showing import track
+from kiosk.rules.tracks import track
+from kiosk.store.settings import DisplaySettings
 from kiosk.text import Text
 from vision.reading import Box
 
@@ -51,9 +51,12 @@ def aligned(size):
     return Calibration.from_corners(corners, CAMERA, size)
 
 
-def projected(view, size=(1280, 720), look=None, calibration=None, now=0.0):
-    display = Display(Window.offscreen(size), look or Look())
-    display.draw(view, calibration or aligned(size), now=now)
+def projected(view, size=(1280, 720), calibration=None, surface=None, minis=(), **settings):
+    display = Display(Window.offscreen(size))
+    display.draw(
+        replace(view, display=DisplaySettings(**settings)), calibration or aligned(size), None, 0.0, surface, minis
+    )
+    assert display.failures == {}
     return display
 
 

@@ -10,12 +10,12 @@ import pytest
 from calibration.model import Light
 from kiosk.display import theme
 from kiosk.display.cells import cells_of
-from kiosk.display.look import Look
 from kiosk.display.rings import REACH, ring
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
 from kiosk.model.intents import Click, Next
 from kiosk.model.view import Health, Notice, Question
+from kiosk.store.settings import DisplaySettings
 from kiosk.text import LANGUAGES, catalogue
 from tests.kiosk.display import scenes
 from tests.kiosk.display.scenes import CAMERA, aligned, do, mark, plain, projected, view_of
@@ -93,7 +93,7 @@ def test_rings_differ_in_outline_not_only_in_colour():
 def test_nothing_is_brighter_than_the_calibrated_white():
     dimmed = replace(aligned((1280, 720)), light=Light(white=150))
     view = view_of(scenes.FULL, zones=(Box(100, 700, 300, 200),), show_help=True)
-    assert projected(view, calibration=dimmed, look=Look("left", True)).picture().max() == 150
+    assert projected(view, calibration=dimmed, lane="left", mirror=True).picture().max() == 150
 
 
 @pytest.mark.parametrize("edge", ["top", "left", "right"])
@@ -101,18 +101,18 @@ def test_the_lane_runs_along_any_edge_and_faces_it(edge):
     view, size = view_of(scenes.FULL, marks=()), (900, 900)
     upright = projected(view, size).picture()
     turns = {"right": 1, "top": 2, "left": 3}[edge]
-    assert np.array_equal(projected(view, size, Look(edge)).picture(), np.rot90(upright, turns))
+    assert np.array_equal(projected(view, size, lane=edge).picture(), np.rot90(upright, turns))
 
 
 @pytest.mark.parametrize("edge", ["top", "left", "right"])
 def test_rings_stay_on_their_dice_wherever_the_lane_is(edge):
     die = mark(0, box=Box(900, 560, 84, 84))
-    ringed = where(projected(view_of(START, marks=(die,)), look=Look(edge)).picture(), theme.SURE)
+    ringed = where(projected(view_of(START, marks=(die,)), lane=edge).picture(), theme.SURE)
     assert ringed.mean(0) == pytest.approx(np.array(die.box.centre) * SCALE, abs=1.5)
 
 
 def test_a_mirrored_lane_reads_the_same_from_both_sides():
-    picture = projected(view_of(scenes.FULL, marks=()), look=Look(mirrored=True)).picture()
+    picture = projected(view_of(scenes.FULL, marks=()), mirror=True).picture()
     assert np.array_equal(picture, picture[::-1, ::-1])
 
 
@@ -196,8 +196,11 @@ def test_the_pairing_code_can_be_scanned_from_the_projection():
 
 
 def test_it_draws_only_when_something_changed_and_the_timer_ticks():
-    view, calibration = view_of(scenes.RECOVERY, turn_started=100.0), aligned((1280, 720))
-    display = Display(Window.offscreen((1280, 720)), Look(turn_seconds=30))
+    view, calibration = (
+        view_of(scenes.RECOVERY, turn_started=100.0, display=DisplaySettings(turn_timer=30)),
+        aligned((1280, 720)),
+    )
+    display = Display(Window.offscreen((1280, 720)))
     assert [display.draw(view, calibration, now=now) for now in (100.1, 100.9, 101.1)] == [True, False, True]
     assert not len(where(display.picture(), theme.AMBER))
     display.draw(view, calibration, now=135.0)
@@ -239,7 +242,7 @@ def test_a_layer_that_raises_is_logged_once_and_shown_while_the_others_draw(monk
 
 
 def test_a_plain_monitor_is_mirrored_too():
-    display = Display(Window.offscreen((1280, 720)), Look(mirrored=True))
-    display.draw(view_of(scenes.FULL), None)
+    display = Display(Window.offscreen((1280, 720)))
+    display.draw(view_of(scenes.FULL, display=DisplaySettings(mirror=True)), None)
     picture, depth = display.picture(), display.lanes[0][3]
     assert np.array_equal(picture[:depth], picture[::-1, ::-1][:depth])

@@ -1,0 +1,80 @@
+"""The lane on a busy surface: who acts and who is next in the largest letters that fit, and one line of notes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import pygame
+from pygame import Rect, Surface
+
+from kiosk.display import footer, theme
+from kiosk.display.barrel import draw_summary
+from kiosk.display.cells import cells_of
+from kiosk.display.headline import fitted, names, status, turns
+from kiosk.display.layout import NAME
+from kiosk.display.scene import Scene
+from kiosk.display.sprites import line_up, width_of
+from kiosk.text import say, word
+
+_SHIFTS = 24
+_PER_SHIFT = 0.25
+"""What it costs to move a name the lane's whole length from where it is expected, as a share of its difficulty."""
+
+
+def draw_large(lane: Surface, inside: Rect, scene: Scene) -> list[Rect]:
+    """Gives the parts that have a light ground."""
+    view, language, room, least = scene.view, scene.view.language, 0.96 * inside.w, NAME * scene.text_unit
+    first = Rect(inside.x, 0.01 * inside.h, inside.w, 0.42 * inside.h)
+    second = Rect(first.bottomleft, (inside.w, 0.36 * inside.h))
+    bottom = Rect(second.bottomleft, (inside.w, inside.h - second.bottom))
+    unit, (acting, upcoming) = max(scene.text_unit, bottom.h / 38), turns(view)
+    asides = list(footer.listed([cell for cell in cells_of(view) if cell.when == "aside"]))
+
+    def now(colour: theme.Colour) -> list[Surface]:
+        if acting:
+            return names("", acting, 0.92 * first.h, colour, room, least, True)
+        return [fitted(say(view.prompt, language), 0.66 * first.h, colour, room, 1.3 * least, True)]
+
+    def then(colour: theme.Colour) -> list[Surface]:
+        return names(word("display.next", language), upcoming, 0.88 * second.h, colour, room, least, True)
+
+    light = _draw_line(lane, first, scene, now)
+    if upcoming:
+        light += _draw_line(lane, second, scene, then)
+    elif view.track.summary and not (acting or asides):
+        draw_summary(lane, second, view.track.summary, language, scene.text_unit)
+    elif view.stage == "counters":  # who has yet to roll, and the counters that have no label on the map
+        unplaced = replace(view, marks=tuple(mark for mark in view.marks if mark.box is None))
+        typed = footer.listed([cell for cell in cells_of(unplaced) if cell.when != "aside"])
+        line_up(lane, footer.note_pictures([*asides, *typed], room, 1.3 * unit, language), second.midleft, 20 * unit)
+        asides = []
+    right = status(scene, unit)
+    bottom.w -= width_of(right, 16 * unit)
+    line_up(lane, right, bottom.midright, 16 * unit)
+    footer.draw_footer(lane, bottom, view, [*footer.messages(view), *asides, *footer.remarks(view)], unit, hints=False)
+    return light
+
+
+def _draw_line(lane: Surface, area: Rect, scene: Scene, parts: Callable[[theme.Colour], list[Surface]]) -> list[Rect]:
+    places = _quietest(parts(theme.WHITE), area, scene)
+    ground = places[0].unionall(places).inflate(area.h // 4, 0)
+    light = scene.wants_light_ground(ground.move(scene.lane.topleft))
+    if light:
+        pygame.draw.rect(lane, theme.WHITE, ground, border_radius=area.h // 8)
+    for part, place in zip(parts(theme.NIGHT if light else theme.WHITE), places, strict=True):
+        lane.blit(part, part.get_rect(center=place.center))
+    return [ground] if light else []
+
+
+def _quietest(parts: Sequence[Surface], area: Rect, scene: Scene) -> list[Rect]:
+    """Places for the parts, in their order, shifted along the line to where the map disturbs them least."""
+    gap = area.h // 4
+    spare, x = max(0, area.w - width_of(parts, gap)), area.x
+    best: list[tuple[float, list[Rect]]] = [(0, [])] * _SHIFTS  # so far, for each shift that the next part may have
+    for part in parts:
+        for shift, (cost, before) in enumerate(best):
+            place = Rect(x + spare * shift / (_SHIFTS - 1), area.y, part.width, area.h)
+            away = (place.x - (before[-1].right if before else area.x)) / area.w
+            cost += (scene.difficulty(place.move(scene.lane.topleft)) * (1 + _PER_SHIFT * away)) ** 2
+            best[shift] = best[shift - 1] if shift and best[shift - 1][0] <= cost else (cost, [*before, place])
+        x += part.width + gap
+    return best[-1][1]
