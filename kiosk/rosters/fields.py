@@ -37,7 +37,7 @@ def tidy(value: object) -> str:
 
 def folded(value: object) -> str:
     """The form in which words are compared."""
-    return tidy(value).translate(DASHES).casefold().replace("ё", "е")
+    return unicodedata.normalize("NFKC", tidy(value)).translate(DASHES).casefold().replace("ё", "е")
 
 
 def is_blank(value: object) -> bool:

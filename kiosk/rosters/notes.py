@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +20,8 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # Blocks only, with no indented code or HTML: Obsidian finds a fence inside either.
 _MARKDOWN = MarkdownIt("zero").enable(["fence", "blockquote", "list", "table"]).disable("inline")
 _HELD_LINK = re.compile("\ue000([0-9]{1,6})\ue001")
+_UNQUOTED = re.compile(r"^([ -]{0,40}[^\W\d][\w+-]{0,40}: +)([*`@%].*|[^\s\"'\[{|>&!#].*:(?: .*)?)$", re.MULTILINE)
+"""A value that people type without the quotation marks that YAML needs, as in `desc: Melee Attack: +4 to hit`."""
 
 
 class YamlError(RosterError):
@@ -82,11 +85,16 @@ class Note:
         block = block.replace("\xa0", " ").expandtabs(4)
         block = markup.WIKILINK.sub(hold, markup.LINK.sub(hold, block))
         try:
-            self._measure(block)
-            return yaml.load(block, Loader)
+            with suppress(yaml.YAMLError):
+                return self._load(block, Loader)
+            return self._load(_UNQUOTED.sub(lambda line: line[1] + _quoted(line[2]), block), Loader)
         except yaml.YAMLError as error:
             mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", None) or "unreadable text"
             raise YamlError("roster.bad_yaml", cause, mark.line + 1 if mark else 1) from error
+
+    def _load(self, block: str, loader: type[Any]) -> Any:
+        self._measure(block)
+        return yaml.load(block, loader)
 
     def _measure(self, block: str) -> None:
         """Counts values as they would be with every alias written out, before anything is built."""
@@ -103,6 +111,10 @@ class Note:
                 raise RosterError("text.too_deep", MAX_DEPTH)
             if self._values_left < 0:
                 raise RosterError("roster.much_yaml", MAX_VALUES)
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.strip().replace("'", "''") + "'"
 
 
 def split_documents(text: str, limit: int = 0) -> list[str]:

@@ -20,7 +20,9 @@ MAX_BYTES = 50 * MEGABYTE
 """For XML, workbooks and zip files. Other text has the lower limit of any text file."""
 MAX_LETTERS, MAX_LINES, MAX_TAGS = 2_000_000, 100_000, 2_000_000
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_JSON = re.compile(r'\s*(?:\{|\[\s*(?:[{"\]]|\[\s*[\[{\]]))')
+_JSON = re.compile(r'\s*(?://.*\s+[\[{]|\{|\[\s*(?:[{"\]]|\[\s*[\[{\]]))')
+_FENCED = re.compile(r"```(?:json|ya?ml|xml)?\n([^`]*)```")
+"""A whole file, copied from a chat or a web page with its fence."""
 
 
 class Source:
@@ -46,6 +48,8 @@ class Source:
                 self._take(text, content)
 
     def _take(self, text: str, content: bytes | str) -> None:
+        if fenced := _FENCED.fullmatch(text.strip()):
+            text = fenced[1]
         bare = text.strip()
         if not bare:
             raise RosterError("roster.empty")

@@ -33,7 +33,7 @@ def _creature(actor: object, roster: Roster) -> Creature:
         name,
         optional(fields.size, dig(system, "traits", "size")),
         attacks=attacks.distinct(filter(None, (optional(_attack, item) for item in items))),
-        player=fields.folded(dig(actor, "type")) == "character",
+        player=fields.folded(dig(actor, "type")).startswith("character"),
         initiative=stats.initiative(),
         hp=optional(fields.hit_points, dig(health, "max") or dig(health, "value")),
         ac=optional(fields.armour_class, stats.armour_class()),

@@ -50,8 +50,8 @@ class Stats:
         self._items = listed(dig(actor, "items"))
         self._changes = list(self._active_changes())
         ranks = [dig(system_of(actor), "details", "cr"), *(dig(system_of(item), "levels") for item in self._items)]
-        level = sum(rank for rank in ranks if isinstance(rank, int | float) and 0 < rank <= 30)
-        self._proficiency = 2 + (max(1, int(level)) - 1) // 4
+        level = sum(int(whole[1]) for rank in ranks if (whole := re.fullmatch(r"(\d\d?)(?:\.0)?", fields.tidy(rank))))
+        self._proficiency = 2 + (max(1, level) - 1) // 4
         self._modifiers: dict[str, int] = {}  # empty at first, so that no score can depend on itself
         scores = {
             one: self._number(f"abilities.{one}.value") or 10 for one in ("str", "dex", "con", "int", "wis", "cha")

@@ -158,3 +158,14 @@ def test_a_backup_holds_its_autosaved_fight_once(shared):
         (1, 2),
         (1, 7),
     )
+
+
+def test_a_file_copied_with_its_fence_reads_as_without():
+    newt = "name: Newt\nsize: Ｓｍａｌｌ\nhp: 9\n"
+    assert parse_roster(f"```yaml\n{newt}```\n") == parse_roster(newt)
+    assert parse_roster(newt).creatures[0].size == "small"
+
+
+def test_a_comment_above_json_is_named_as_the_fault():
+    with pytest.raises(Refusal, match=r"not valid JSON.*line 1"):
+        parse_roster('// my monsters\n{\n"name": "Newt",\n"size": "Small"}')

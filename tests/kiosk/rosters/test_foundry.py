@@ -85,3 +85,8 @@ def test_hit_points_armour_and_counters_agree_with_the_bestiary(shared):
     monsters = [actor for actor in actors if not actor.player]
     assert len(monsters) > 20 and [brief(one) for one in monsters] == [expected[one.name] for one in monsters]
     assert expected["Adult Red Dragon"][2].keys() == {"Legendary actions", "Fire Breath", "Legendary Resistance"}
+
+
+def test_a_level_stored_as_text_counts():
+    more_levels = {"type": "class", "system": {"levels": "4"}}
+    assert read(feat(effect(BONUS, "@prof")), more_levels).creatures[0].initiative == 6

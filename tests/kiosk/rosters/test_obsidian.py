@@ -30,6 +30,9 @@ def only(text, **options):
         block(
             desc="[Melee Weapon Attack](a.md#v1.2): `dice: d20+4` (+4) to hit. Hit: `dice:1d6 + 2|text(5)` (1d6 + 2)"
         ),
+        block(desc="@").replace("'@'", "Melee Weapon Attack: +4 to hit, the newt's reach. Hit: 5 (1d6 + 2) damage."),
+        block(desc="@").replace("'@'", "*Melee Attack Roll:* +4. *Hit:* 5 (1d6 + 2) damage."),
+        block(more="sources:\n  - name: Volume 14: The Ford\nlegendary_actions:\n  - name:\n    desc:"),
         block().replace("hp: 9\nac: 13", '"hp": !!int "9"\n"AC": 13, touch 11'),
         block().replace("  - name: Jab\n    desc: ", "  - - Jab\n    - "),
         "".join(f"> {line}\n" for line in ["[!note] Newt", *block().splitlines()]),
