@@ -9,6 +9,9 @@ from vision.reading import Array, Kind
 
 FINDER_DIE_PX, FINDER_STRIDE = 20, 4
 LOCATOR_PX, LOCATOR_CELLS, LOCATOR_MARGIN = 64, 16, 1.3
+CHECKER_PX, CHECKER_MARGIN = 96, 1.7
+FINE_SAMPLING = 0.65
+"""A square view that reaches further than this many of its widths is sampled finely, or thin strokes would alias."""
 ANGLES, RADII = 48, 20
 TRIANGLE_PX = 40
 OUTLINE_POINTS = 16
@@ -39,23 +42,23 @@ def locator_axes(size: float, turn: float, mirrored: bool = False) -> Array:
     return np.asarray(np.array([[cos, -sin], [sin, cos]]) * [-1 if mirrored else 1, 1] * size * LOCATOR_MARGIN / 2)
 
 
-def locator_view(image: Array, centre: Array, axes: Array) -> Array:
-    side = LOCATOR_PX * (2 if np.hypot(*axes[0]) > 0.65 * LOCATOR_PX else 1)  # sample finely, or thin strokes alias
+def square_view(image: Array, centre: Array, axes: Array, px: int) -> Array:
+    side = px * (2 if np.hypot(*axes[0]) > FINE_SAMPLING * px else 1)
     step = axes * 2 / side
     matrix = np.column_stack([step, centre - step.sum(1) * (side - 1) / 2])
     view = cv2.warpAffine(image, matrix, (side, side), flags=_INVERSE, borderMode=cv2.BORDER_REPLICATE)
-    return view if side == LOCATOR_PX else cv2.resize(view, (LOCATOR_PX, LOCATOR_PX), interpolation=cv2.INTER_AREA)
+    return view if side == px else cv2.resize(view, (px, px), interpolation=cv2.INTER_AREA)
 
 
 @cache
-def _polar_grid() -> Array:
+def polar_grid() -> Array:
     radii = ((np.arange(RADII) + 0.6) / RADII) ** 1.1
     return np.asarray((compass(ANGLES).T[..., None] * radii).reshape(2, -1), np.float32)
 
 
 def polar_view(image: Array, centre: Array, face: Array) -> Array:
     """A face unrolled: a row for each angle, so that turning the die only shifts the rows."""
-    x, y = (face @ _polar_grid() + centre[:, None]).astype(np.float32).reshape(2, ANGLES, RADII)
+    x, y = (face @ polar_grid() + centre[:, None]).astype(np.float32).reshape(2, ANGLES, RADII)
     return cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
@@ -74,6 +77,13 @@ def d4_faces(apex: Array, corners: Array) -> list[tuple[Array, float]]:
     areas = np.array([max(-cv2.contourArea(triangle, oriented=True), 0) for triangle in triangles])
     shares = areas / (areas.sum() + 1e-9)
     return [(triangle, float(share)) for triangle, share in zip(triangles, shares, strict=True) if share > 0.16]
+
+
+def triangle_grid() -> Array:
+    """For each point that `triangle_view` samples, the share of each of the triangle's corners in it."""
+    rows, columns = np.indices((2 * TRIANGLE_PX,) * 2).reshape(2, -1)
+    corners = np.column_stack([_UPRIGHT_TRIANGLE * 2 + 0.5, np.ones(3)])
+    return np.asarray(np.column_stack([columns, rows, np.ones(len(rows))]) @ np.linalg.inv(corners), np.float32)
 
 
 def triangle_view(image: Array, triangle: Array) -> Array:

@@ -93,7 +93,7 @@ def _poses(images: Sequence[Array], centres: Array, axes: Array, maps: Array, fa
 
 class Locator:
     def __init__(self) -> None:
-        self._net = Network("locator", "maps", "facts")
+        self._net = Network("locator")
 
     def locate(self, glances: Sequence[Glance]) -> list[Pose]:
         if not glances:
@@ -105,7 +105,7 @@ class Locator:
             axes = geometry.locator_axes(box.size * zoom, turn, mirrored=number % 2 == 1)
             placed.append((close_up.image, np.array(box.centre), axes))
             codes.append(geometry.lean_code(None if lean is None else float(np.hypot(*lean))))
-        views = geometry.normalised([geometry.locator_view(*place) for place in placed])
+        views = geometry.normalised([geometry.square_view(*place, geometry.LOCATOR_PX) for place in placed])
         maps, facts = self._net(geometry.with_lean(views, np.array(codes)))
         images, centres, all_axes = zip(*placed, strict=True)
         return _poses(images, np.array(centres), np.array(all_axes), maps, facts[..., 0, 0])

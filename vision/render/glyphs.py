@@ -1,6 +1,6 @@
 """Numerals and pips as distance fields, so that one drawing gives any weight of stroke."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -20,7 +20,11 @@ class Typeface(NamedTuple):
     """A font file; Pillow's own font when None."""
     bare_one: bool = False
     six_mark: str = "."
-    """What tells 6 from 9: a dot, a bar (`_`) or nothing."""
+    """What tells 6 from 9: a dot beside it, a larger one (`o`), a dot below (`,`), a bar (`_`) or nothing."""
+    gap: int = 4
+    """The space on each side of a digit."""
+    last_digit: float = 1.0
+    """The height of the second of two digits, over that of the first."""
 
 
 @cache
@@ -37,7 +41,7 @@ def _digit(path: str | None, digit: str) -> Array:
 def _field(ink: Array) -> Array:
     inside = (ink > 127).astype(np.uint8)
     distance = cv2.distanceTransform(inside, cv2.DIST_L2, 3) - cv2.distanceTransform(1 - inside, cv2.DIST_L2, 3)
-    field = np.clip(EDGE + distance * LEVELS_PER_PX / _FINE, 0, 255).astype(np.uint8)
+    field = np.clip(EDGE + distance.clip(-99, 99) * LEVELS_PER_PX / _FINE, 0, 255).astype(np.uint8)
     return cv2.resize(field, None, fx=1 / _FINE, fy=1 / _FINE, interpolation=cv2.INTER_AREA)
 
 
@@ -47,24 +51,39 @@ def stroke_width(path: str | None) -> float:
     return 2 * (float(_field(np.pad(_digit(path, "0"), 4)).max()) - EDGE) / LEVELS_PER_PX
 
 
-@cache
-def _numeral(text: str, path: str | None, bare_one: bool, mark: str) -> Array:
+@lru_cache(maxsize=8192)
+def _numeral(text: str, typeface: Typeface) -> Array:
+    path, bare_one, mark, gap, last_digit = typeface
     height, margin = HEIGHT * _FINE, _MARGIN * _FINE
     stroke = int(np.clip(stroke_width(path) * _FINE, 6, 12))
     digits = [np.full((height, stroke), 255, np.uint8) if d == "1" and bare_one else _digit(path, d) for d in text]
-    row = np.hstack([np.pad(digit, ((0, 0), (4, 4))) for digit in digits])
+    if len(digits) == 2 and last_digit < 1:
+        small = cv2.resize(digits[1], None, fx=last_digit, fy=last_digit, interpolation=cv2.INTER_AREA)
+        digits[1] = np.pad(small, ((height - len(small), 0), (0, 0)))
+    row = np.hstack([np.pad(digit, ((0, 0), (gap, gap))) for digit in digits])
     ink = np.pad(row, ((margin + 12, margin + 12), (margin + 8, margin + 8)))
     left, right, bottom = margin + 12, margin + 4 + row.shape[1], margin + 12 + height
     if mark == "_":
         cv2.line(ink, (left + 4, bottom + 11), (right - 4, bottom + 11), [255], stroke - 1)
+    elif mark == ",":
+        cv2.circle(ink, ((left + right) // 2, bottom + 13), stroke // 2 + 2, [255], -1)
     elif mark:
-        cv2.circle(ink, (right + 8, bottom - 5), stroke // 2 + 2, [255], -1)
+        cv2.circle(ink, (right + 8, bottom - 5), stroke // 2 + (4 if mark == "o" else 2), [255], -1)
     return _field(ink)
 
 
 def numeral(text: str, typeface: Typeface, marked: bool = True) -> Array:
     mark = typeface.six_mark if marked and text in ("6", "9") else ""
-    return _numeral(text, typeface.path, typeface.bare_one and "1" in text, mark)
+    return _numeral(text, typeface._replace(bare_one=typeface.bare_one and "1" in text, six_mark=mark))
+
+
+def symbol(font: ImageFont.FreeTypeFont, character: str) -> Array:
+    """A character of a symbol font, fitted into a square as high as a numeral."""
+    page = Image.new("L", (200, 200))
+    ImageDraw.Draw(page).text((40, 30), character, 255, font)
+    ink = np.asarray(page.crop(page.getbbox()))
+    size = [max(round(side * HEIGHT * _FINE / max(ink.shape)), 1) for side in ink.shape[::-1]]
+    return _field(np.pad(cv2.resize(ink, size, interpolation=cv2.INTER_AREA), _MARGIN * _FINE))
 
 
 @cache

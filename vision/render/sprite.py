@@ -77,3 +77,16 @@ class Sprite:
             self.outline * scale,
             tuple(Shadow(s.polygon * scale, s.depth, s.softness * scale) for s in self.shadows),
         )
+
+    def topped(self, other: "Sprite", x: float, y: float) -> "Sprite":
+        """This piece with `other` on it, whose footprint is at `x`, `y`."""
+        x, y = round(x), round(y)
+        outline = hull(np.vstack([self.outline, other.outline + np.array([x, y])]))
+        left, top, width, height = cv2.boundingRect(outline)
+        left, top = left - 2, top - 2
+        colour = np.zeros((height + 4, width + 4, 3), np.uint8)
+        clear = np.full_like(colour, 255)
+        for piece, across, down in ((self, -left, -top), (other, x - left, y - top)):
+            piece.paste(colour, across, down)
+            _blend(clear, across + piece.corner[0], down + piece.corner[1], piece.clear)
+        return Sprite(colour, clear, (left, top), outline, self.shadows)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.reading import Array
-from vision.render.looks import Look
 from vision.render.solids import unit
+from vision.render.styles import Style
 from vision.render.textures import any_colour, solid_noise
 
 
@@ -36,23 +36,27 @@ def mix(under: Array, over: Array, amount: Array) -> Array:
     return np.asarray(under + (over.astype(np.float32)[:, None, None] - under) * amount)
 
 
-def body_colour(look: Look, points: Array) -> Array:
+def body_colour(style: Style, points: Array) -> Array:
     """`points` are on the die's surface, in its own space."""
-    rng = np.random.default_rng(look.seed)
-    colour = look.body[:, None, None]
-    if look.material == "marble" or (look.material == "clear" and rng.random() < 0.35):
+    rng = np.random.default_rng(style.seed)
+    colour = style.body[:, None, None]
+    if style.material == "marble" or (style.material == "clear" and rng.random() < 0.35):
         swirl = solid_noise(rng, points, rng.uniform(4, 22), 3.0, rng.uniform(1, 3))
         if rng.random() < 0.4:
             swirl = np.sin(swirl * rng.uniform(1.5, 4))
-        colour = mix(colour, look.vein, np.clip(swirl * rng.uniform(0.3, 2.5) + rng.uniform(0, 0.6), 0, 1))
-    if look.material in ("pearl", "marble", "clear", "metal"):
+        colour = mix(colour, style.vein, np.clip(swirl * rng.uniform(0.3, 2.5) + rng.uniform(0, 0.6), 0, 1))
+    if style.material in ("pearl", "marble", "clear", "metal", "glitter"):
         sheen = solid_noise(rng, points, rng.uniform(8, 35), rng.choice([1.5, 2.0, 3.0]), rng.uniform(1, 5))
-        strength = rng.uniform(0.08, 0.36) if look.material == "pearl" else rng.uniform(0, 0.22)
+        strength = rng.uniform(0.08, 0.36) if style.material == "pearl" else rng.uniform(0, 0.22)
         colour = colour * (1 + strength * sheen) + np.maximum(sheen - 0.4, 0) * (strength * rng.uniform(0, 0.6))
-    if look.material == "speckle" or (look.material == "clear" and rng.random() < 0.35):
-        for fleck in (look.vein, any_colour(rng))[: rng.integers(1, 3)]:
+    if style.material == "speckle" or (style.material == "clear" and rng.random() < 0.35):
+        for fleck in (style.vein, any_colour(rng))[: rng.integers(1, 3)]:
             grains = solid_noise(rng, points, rng.uniform(25, 85), rng.choice([0.0, 1.0]))
             colour = mix(colour, fleck, np.clip((grains - rng.uniform(0.3, 1.5)) * 2.5, 0, rng.uniform(0.5, 1)))
+    if style.material == "glitter":
+        cloud = solid_noise(rng, points, rng.uniform(5, 20), 3.0) * rng.uniform(0, 0.5)
+        flakes = solid_noise(rng, points, rng.uniform(45, 130), 0.0) + cloud
+        colour = mix(colour, style.vein, np.clip((flakes - rng.uniform(0.3, 1.4)) * 1.5, 0, rng.uniform(0.6, 1)))
     return np.asarray(colour, np.float32)
 
 
@@ -65,7 +69,7 @@ def engrave(normals: Array, ink: Array, depth: float, radius_px: float) -> Array
 
 
 def lit(
-    rng: Generator, look: Look, colour: Array, normals: Array, points: Array, lamps: Array, light: Lighting
+    rng: Generator, style: Style, colour: Array, normals: Array, points: Array, lamps: Array, light: Lighting
 ) -> Array:
     """`normals`, `points` and `lamps` are in the camera's space, where z points at the lens."""
     flat, size = normals.reshape(3, -1), normals.shape[1:]
@@ -76,8 +80,8 @@ def lit(
     mirror /= np.sqrt((mirror * mirror).sum(0))
     halfway = unit(lamps + np.array([0, 0, 1])).astype(np.float32)
     glints = np.exp(((halfway @ mirror.reshape(3, -1)) - 1) * np.float32(np.exp(rng.uniform(2.5, 5.5))))
-    shine = (glints[0] + 0.5 * glints[1]).reshape(size) * (look.gloss * 0.45)
+    shine = (glints[0] + 0.5 * glints[1]).reshape(size) * (style.gloss * 0.45)
     room = solid_noise(rng, mirror, 14, 3.0)
-    if look.material == "metal":
+    if style.material == "metal":
         return np.asarray(colour * np.clip(0.85 + 0.35 * room + 1.5 * shine, 0.25, 2) + 0.3 * shine)
-    return np.asarray(colour + shine + np.maximum(room, 0) * (look.gloss * 0.13))
+    return np.asarray(colour + shine + np.maximum(room, 0) * (style.gloss * 0.13))

@@ -1,58 +1,31 @@
 """Surfaces for training dice to lie on."""
 
-import json
 from collections.abc import Sequence
 from itertools import product
-from pathlib import Path
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
-from vision.images import load_image
-from vision.reading import Array, Box, Kind
+from vision.reading import Array
 from vision.render.glyphs import Typeface
 from vision.render.maps import battle_map, draw_grid, write
+from vision.render.props import draw_cut_out, regular
 from vision.render.textures import any_colour, hsv, noise, pen, to_bytes
 from vision.training.patterns import SIDE, pattern
+from vision.training.supplies import Photo, Supplies
 
 _LETTERS = list("ABCDEFGHKMNOPRSTWabcdefghkmnoprstuwy 0123456789")
 
 
-class Photo(NamedTuple):
-    image: Array
-    dice: list[Box]
-    kinds: list[Kind]
-
-
-def load_photos(folder: Path | None) -> list[list[Photo]]:
-    """The photos of each source under `folder` in which every die is labelled."""
-    sources = []
-    for labels in sorted(folder.rglob("labels.jsonl")) if folder else ():
-        lines = [json.loads(line) for line in labels.read_text("utf-8").splitlines()]
-        sources.append(
-            [
-                Photo(
-                    load_image(labels.parent / line["image"]),
-                    [Box(*die["box"]) for die in line["dice"]],
-                    [die["kind"] for die in line["dice"]],
-                )
-                for line in lines
-                if line["complete"]
-            ]
-        )
-    return [photos for photos in sources if photos]
-
-
-def _from_photo(rng: Generator, photos: list[Photo]) -> Array:
+def _from_photo(rng: Generator, photos: Sequence[Photo]) -> Array:
     photo = photos[rng.integers(len(photos))]
     image = photo.image.copy()
     for box in photo.dice:
         blank = cv2.mean(image)[:3]
         cv2.circle(image, [round(at) for at in box.centre], round(box.size * 0.72), blank, -1)
-    scale = np.exp(rng.uniform(np.log(0.5), np.log(2.5)))
+    scale = np.exp(rng.uniform(np.log(0.4), np.log(2.8)))
     matrix = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), scale)
     matrix[:, 2] = SIDE / 2 - matrix[:, :2] @ (rng.uniform(0.2, 0.8, 2) * image.shape[1::-1])
     cut = cv2.warpAffine(image, matrix, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT)
@@ -146,16 +119,37 @@ def _printed_page(rng: Generator, fonts: Sequence[str]) -> Array:
     return np.array(page)
 
 
+def _illustrated_board(rng: Generator, supplies: Supplies) -> Array:
+    """A game board or a printed map: fields of land and sea, with huts, ships and trees about as large as a die."""
+    image, pitch, hexes = _material(rng), rng.uniform(70, 260), rng.random() < 0.5
+    cell = regular(6, pitch / 3**0.5, np.pi / 6) if hexes else regular(4, pitch / 2**0.5, np.pi / 4)
+    lands, edge = [_material(rng) for _ in range(3)], pen(any_colour(rng))
+    for row, column in product(range(int(SIDE / pitch) + 3), repeat=2) if rng.random() < 0.7 else ():
+        middle = np.array([column - row % 2 / 2, row * 0.866] if hexes else [column, row]) * pitch
+        corners = (cell + middle).astype(np.int32)
+        cv2.copyTo(lands[rng.integers(3)], cv2.fillConvexPoly(np.zeros((SIDE, SIDE), np.uint8), corners, [255]), image)
+        cv2.polylines(image, [corners], True, edge, int(pitch) % 7 + 1, cv2.LINE_AA)
+    pictures = [supplies.cut_outs[n] for n in rng.integers(len(supplies.cut_outs), size=rng.integers(3, 12))]
+    sprites = [draw_cut_out(rng, picture, printed=rng.random() < 0.7) for picture in pictures]
+    for _ in range(rng.integers(10, 70)):
+        sprite = sprites[rng.integers(len(sprites))]
+        sprite.resized(np.exp(rng.uniform(3.2, 4.9))).paste(image, *rng.uniform(0, SIDE, 2))
+    return image
+
+
 def _whole(colour: Array) -> tuple[int, ...]:
     return tuple(map(int, pen(colour)))
 
 
-def backdrop(rng: Generator, photos: list[list[Photo]], fonts: Sequence[str], busy: bool = False) -> Array:
+def backdrop(rng: Generator, supplies: Supplies, busy: bool = False) -> Array:
     """A square of table, at a scale where a die is about 70 pixels wide."""
-    pick = rng.random()
-    if photos and pick < (0.33 if busy else 0.27):
-        return _from_photo(rng, photos[rng.integers(len(photos))])
-    if pick > (0.85 if busy else 0.96):
+    pick, photos, fonts = rng.random(), supplies.photos, supplies.fonts
+    if photos and pick < (0.4 if busy else 0.3):
+        shares = np.array([1.0 if source[0].dice else len(source) ** 0.5 / 2 for source in photos])
+        return _from_photo(rng, photos[rng.choice(len(photos), p=shares / shares.sum())])
+    if supplies.cut_outs and rng.random() < (0.3 if busy else 0.08):
+        image, busy = _illustrated_board(rng, supplies), False
+    elif pick > (0.85 if busy else 0.96):
         image, busy = _printed_page(rng, fonts), False
     elif pick > (0.62 if busy else 0.91):
         image, busy = pattern(rng), False

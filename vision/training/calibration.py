@@ -1,7 +1,6 @@
 """Fits the confidence's coefficients on fresh renders that no network has seen."""
 
 import json
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from vision.examining import Examiner
 from vision.finding import Finder
 from vision.reading import KINDS, SURE, Array, Box, Viewpoint
 from vision.stopwatch import Stopwatch
-from vision.training.backdrops import Photo
 from vision.training.scenes import NO_DIE, Studio
 
 
@@ -42,9 +40,9 @@ def gather(studio: Studio, count: int) -> list[tuple[Evidence, Array]]:
     return [(die, label) for die, label in proposed if id(die) in kept]
 
 
-def calibrate(seed: int, count: int, fonts: Sequence[str], photos: list[list[Photo]]) -> None:
+def calibrate(studio: Studio, count: int) -> None:
     """Rewrites the coefficients beside the shipped weights, and prints how well they hold."""
-    seen = gather(Studio(np.random.default_rng([seed, 10**6]), fonts, photos), count)
+    seen = gather(studio, count)
     is_die = np.array([label["kind"] != NO_DIE for _, label in seen])
     dice = [(die, label) for die, label in seen if label["kind"] != NO_DIE]
     right = np.array([die.answer == (KINDS[label["kind"]], int(label["value"])) for die, label in dice])

@@ -1,4 +1,7 @@
-"""What each network is asked to get right. Each function gives its named terms; those named `hits` only report."""
+"""What each network is asked to get right. Each function gives its named terms.
+
+The one named `hits` only reports, and `each` is a loss for each picture, by which hard pictures are shown more often.
+"""
 
 import math
 
@@ -6,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from vision.classes import ORNATE, OUTLINE
+from vision.classes import NOT_A_DIE, ORNATE, OUTLINE
 
 Terms = dict[str, Tensor]
 
@@ -49,6 +52,18 @@ def locator_loss(outputs: tuple[Tensor, ...], wanted: Terms) -> Terms:
         "flags": 0.7 * _mean_over(flags.sum(1), die),
         "outline": 4 * _mean_over((facts[:, OUTLINE:] / 4 + 0.7 - wanted["outline"]).abs().mean(1), die),
         "hits": (facts[:, :ORNATE].argmax(1) == shape).float().mean(),
+    }
+
+
+def checker_loss(outputs: tuple[Tensor, ...], wanted: Terms) -> Terms:
+    scores, shape = outputs[0].flatten(1), wanted["shape"].long()
+    odds, is_die = scores[:, :NOT_A_DIE].logsumexp(1) - scores[:, NOT_A_DIE], shape != NOT_A_DIE
+    each = functional.binary_cross_entropy_with_logits(odds, is_die.float(), reduction="none")
+    return {
+        "die": each.mean(),
+        "shape": 0.5 * functional.cross_entropy(scores, shape),
+        "each": each,
+        "hits": ((odds > 0) == is_die).float().mean(),
     }
 
 

@@ -20,26 +20,37 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
 
 
 class Optimiser:
-    def __init__(self, net: nn.Module) -> None:
+    """With a `fine_tuning_rate`, AdamW moves every layer, at that rate."""
+
+    def __init__(self, net: nn.Module, fine_tuning_rate: float = 0.0) -> None:
         self._hidden: list[tuple[Tensor, Tensor]] = []
         others = []
         for name, weight in net.named_parameters():
-            if weight.ndim == 4 and "head" not in name:
+            if weight.ndim == 4 and "head" not in name and not fine_tuning_rate:
                 self._hidden.append((weight, torch.zeros_like(weight)))
             else:
                 others.append(weight)
-        self._adam = torch.optim.AdamW(others, _ADAM_RATE, (0.9, 0.98), weight_decay=0.01, fused=True)
+        # The rates are tensors, so that a recorded step sees them change.
+        self._full_rate, self._rate = fine_tuning_rate or _ADAM_RATE, others[0].new_zeros(())
+        self._adam = torch.optim.AdamW(
+            others, self._rate, (0.9, 0.98), weight_decay=0.01, fused=True, capturable=self._rate.is_cuda
+        )
 
-    def step(self, pace: float) -> None:
-        """`pace` scales the learning rates. Gradients are cleared afterwards."""
-        self._adam.param_groups[0]["lr"] = _ADAM_RATE * pace
+    def set_pace(self, pace: float) -> None:
+        """Scales the learning rates."""
+        self._rate.fill_(self._full_rate * pace)
+
+    def step(self) -> None:
+        """Gradients are cleared afterwards."""
         self._adam.step()
         self._adam.zero_grad()
         with torch.no_grad():
+            rate = self._rate * (_MUON_RATE / self._full_rate)
+            kept = 1 - rate * _DECAY
             for weight, momentum in self._hidden:
                 assert weight.grad is not None
                 momentum.lerp_(weight.grad, 1 - _MOMENTUM)
                 ahead = weight.grad.lerp_(momentum, _MOMENTUM).permute(0, 2, 3, 1)  # as it lies in memory
                 update = _orthogonalised(ahead.reshape(len(weight), -1)).reshape(ahead.shape).permute(0, 3, 1, 2)
-                weight.mul_(1 - _MUON_RATE * _DECAY * pace).sub_(update, alpha=_MUON_RATE * pace)
+                weight.mul_(kept).addcmul_(update, rate, value=-1)
                 weight.grad = None

@@ -61,5 +61,13 @@ def projected_on(rng: Generator, image: Array, boxes: Sequence[Box], fonts: Sequ
     return cv2.multiply(image, cv2.GaussianBlur(np.asarray(light), (0, 0), rng.uniform(0.5, 1.5)), scale=1 / 255)
 
 
+def under_picture(rng: Generator, image: Array, picture: Array) -> Array:
+    """A map that is projected over everything, dice included."""
+    room = rng.uniform(0.25, 0.7)
+    picture = cv2.GaussianBlur(cv2.resize(picture, image.shape[1::-1]), (0, 0), rng.uniform(0.7, 2.5))
+    light = room + (1 - room) * picture / np.float32(picture.mean() + 25)
+    return cv2.multiply(image, light.astype(np.float32), dtype=cv2.CV_8U)
+
+
 def any_places(rng: Generator, count: int, side: int, size: float) -> list[Box]:
     return [Box(x, y, size, size) for x, y in rng.uniform(-size, side, (count, 2))]

@@ -1,43 +1,78 @@
-"""Rendered training data on disk, in numbered shards that each follow from the seed."""
+"""Processes that render training pictures for as long as the networks train, and hand them over in files."""
 
-from collections.abc import Sequence
+import itertools
+import multiprocessing
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import cv2
 import numpy as np
 
 from vision.reading import Array
-from vision.training.backdrops import Photo
-from vision.training.scenes import Studio
+from vision.training.scenes import CLOSE_UP, MOST_CLOSE_UP_PX, TABLE, TABLE_PX, Studio
+from vision.training.supplies import Supplies
 
-_CLOSE_UPS, _REAL_CLOSE_UPS, _DECOYS, _TABLES = 2000, 80, 700, 900
-
-
-def _save(stem: Path, samples: list[tuple[Array, Array]]) -> None:
-    np.save(f"{stem}.pixels.npy", np.concatenate([image.ravel() for image, _ in samples]))
-    draft = Path(f"{stem}.draft.npz")
-    np.savez(draft, sides=[len(image) for image, _ in samples], labels=np.stack([label for _, label in samples]))
-    draft.replace(f"{stem}.labels.npz")  # last, so that a running training never sees half a shard
+_CLOSE_UPS, _REAL_CLOSE_UPS, _DECOYS, _TABLES = 250, 16, 150, 80
+SHARDS = {"close-ups": (MOST_CLOSE_UP_PX, CLOSE_UP), "tables": (TABLE_PX, TABLE)}
+"""The side of each sort's pictures, and the type of its labels."""
 
 
-def render_shard(folder: Path, seed: int, number: int, fonts: Sequence[str], photos: list[list[Photo]]) -> None:
-    if (folder / f"tables-{number:03}.labels.npz").exists():
-        return
-    studio = Studio(np.random.default_rng([seed, number]), fonts, photos)
+def _stacked(samples: list[tuple[Array, Array]], side: int) -> tuple[Array, Array]:
+    padded = [
+        cv2.copyMakeBorder(image, 0, side - len(image), 0, side - len(image), cv2.BORDER_REPLICATE)
+        for image, _ in samples
+    ]
+    return np.stack(padded), np.stack([label for _, label in samples])
+
+
+def render_shards(studio: Studio) -> dict[str, tuple[Array, Array]]:
+    """Pictures and their labels, of each sort."""
     close_ups = [studio.close_up() for _ in range(_CLOSE_UPS)] + [studio.decoy() for _ in range(_DECOYS)]
-    if any(source[0].dice for source in photos):
+    if studio.photos_of_dice:
         close_ups += [studio.real_close_up() for _ in range(_REAL_CLOSE_UPS)]
-    _save(folder / f"close-ups-{number:03}", close_ups)
-    _save(folder / f"tables-{number:03}", [studio.table() for _ in range(_TABLES)])
+    samples = {"close-ups": close_ups, "tables": [studio.table() for _ in range(_TABLES)]}
+    return {sort: _stacked(samples[sort], side) for sort, (side, _) in SHARDS.items()}
 
 
-def load_shards(folder: Path, pattern: str) -> tuple[list[Array], Array]:
-    """Pictures, mapped rather than read, and their labels."""
-    images, labels = [], []
-    for path in sorted(folder.glob(f"{pattern}.labels.npz")):
-        pixels = np.asarray(np.load(str(path).replace("labels.npz", "pixels.npy"), mmap_mode="r"))
-        with np.load(path) as index:
-            sides = index["sides"]
-            labels.append(index["labels"])
-        pieces = np.split(pixels, np.cumsum(3 * sides**2)[:-1])
-        images += [piece.reshape(side, side, 3) for piece, side in zip(pieces, sides.tolist(), strict=True)]
-    return images, np.concatenate(labels)
+def _keep_rendering(folder: Path, seed: int, worker: int, supplies: Supplies) -> None:
+    cv2.setNumThreads(1)
+    studio = Studio(np.random.default_rng([seed, worker]), supplies)
+    for number in itertools.count():
+        for sort, (pictures, labels) in render_shards(studio).items():
+            draft = folder / f"{worker}-{number}.draft"
+            with draft.open("wb") as file:
+                np.save(file, pictures)
+                np.save(file, labels)
+            draft.replace(draft.with_suffix(f".{sort}"))
+
+
+class Renderers:
+    def __init__(self, folder: Path, workers: list[multiprocessing.context.ForkProcess]) -> None:
+        self._folder, self._workers = folder, workers
+
+    def finished(self, sort: str) -> Iterator[tuple[Array, Array]]:
+        """Each shard is given once."""
+        if not any(worker.is_alive() for worker in self._workers):
+            raise RuntimeError("every rendering process has failed")
+        for path in self._folder.glob(f"*.{sort}"):
+            with path.open("rb") as file:
+                yield np.load(file), np.load(file)
+            path.unlink()
+
+
+@contextmanager
+def rendering(seed: int, supplies: Supplies, count: int) -> Iterator[Renderers]:
+    """Enter it before CUDA is first used, since it forks."""
+    with TemporaryDirectory() as folder:
+        fork = multiprocessing.get_context("fork")
+        workers = [fork.Process(target=_keep_rendering, args=(Path(folder), seed, n, supplies)) for n in range(count)]
+        for worker in workers:
+            worker.start()
+        try:
+            yield Renderers(Path(folder), workers)
+        finally:
+            for worker in workers:
+                worker.terminate()
+                worker.join()

@@ -1,83 +1,118 @@
-"""Trains one network on the rendered shards, and exports it for OpenCV."""
+"""Trains the networks in turn, a step each, on pictures that are being rendered meanwhile."""
 
-import math
+import itertools
 import time
-import warnings
-from collections import defaultdict
 from pathlib import Path
 
-import cv2
+import numpy as np
 import torch
-from torch import Tensor, nn
-from torch.utils.data import DataLoader
+from torch import Tensor
 
-from vision.training import nets
-from vision.training.jobs import JOBS, Batches, as_input
+from vision.reading import Array
+from vision.training.jobs import JOBS, Job
 from vision.training.optimiser import Optimiser
+from vision.training.shards import SHARDS, Renderers
+from vision.training.stock import Stock
 
-_REPORT_STEPS, _WARM_UP_STEPS = 500, 40
-_GPU_BATCHES = 4
-"""A GPU takes as long over a small batch as over a large one."""
-
-
-def _export(net: nn.Module, sample: Tensor, outputs: tuple[str, ...], path: Path) -> None:
-    free = {0: "batch", 2: "height", 3: "width"} if isinstance(net, nets.Finder) else {0: "batch"}
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            net.cpu().eval(),
-            (sample[:1].cpu().contiguous(),),
-            path,
-            input_names=["input"],
-            output_names=list(outputs),
-            dynamic_axes=dict.fromkeys(["input", *outputs], free),
-            opset_version=13,
-            dynamo=False,
-        )
+_WARM_UP_ROUNDS, _REPORT_SECONDS = 150, 45
+_STOCK_ON_A_CPU = 20_000
+_CPU_BATCH_DIVISOR = 8
+_LEAST_ODDS, _MOST_ODDS = 0.15, 3.0
+"""A network that reports each picture's loss is shown its hard pictures more often, within these bounds."""
 
 
-def _save(net: nn.Module, checkpoint: Path) -> None:
-    torch.save(net.state_dict(), checkpoint.with_suffix(".draft"))
-    checkpoint.with_suffix(".draft").replace(checkpoint)
+class Learner:
+    """One network in training. It goes on from `checkpoint`, if that exists."""
+
+    def __init__(self, job: Job, stock: Stock, checkpoint: Path, device: str) -> None:
+        self.job, self._stock, self._checkpoint, self._device = job, stock, checkpoint, device
+        self._net = job.net()
+        if checkpoint.exists():
+            self._net.load_state_dict(torch.load(checkpoint, "cpu"))
+        self._net.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._optimiser, self._odds = Optimiser(self._net, job.fine_tuning_rate), stock.no_odds()
+        self._batch = job.batch if device == "cuda" else job.batch // _CPU_BATCH_DIVISOR
+        self._steps, self._means = 0, dict[str, Tensor]()
+        self._graph: torch.cuda.CUDAGraph | None = None
+
+    def admit(self, places: Tensor, labels: Array) -> None:
+        self._odds[places] = torch.from_numpy(self.job.odds(labels).astype(np.float64)).to(self._device)
+
+    def _learn(self) -> None:
+        places, pictures, labels = self._stock.draw(self._odds, self._batch)
+        inputs, wanted = self.job.examples(pictures, labels)
+        with torch.autocast("cuda", torch.bfloat16, self._device == "cuda", cache_enabled=False):
+            outputs = self._net(inputs.contiguous(memory_format=torch.channels_last))
+        terms = self.job.loss(tuple(output.float() for output in outputs), wanted)
+        if "each" in terms:
+            self._odds[places] = (_LEAST_ODDS + 6 * terms.pop("each").detach()).clamp(max=_MOST_ODDS).double()
+        torch.autograd.backward([term for key, term in terms.items() if key != "hits"])
+        self._optimiser.step()
+        for key, term in terms.items():
+            self._means.setdefault(key, term.detach().clone()).lerp_(term.detach(), 0.005)
+
+    def step(self, pace: float) -> None:
+        """On a GPU, launching a step's thousand kernels takes longer than running them, so it is recorded once."""
+        self._optimiser.set_pace(pace)
+        self._steps += 1
+        if self._device == "cuda" and self._steps == 4:
+            self._graph = torch.cuda.CUDAGraph()
+            with torch.cuda.graph(self._graph):
+                self._learn()
+        if self._graph:
+            self._graph.replay()
+        else:
+            self._learn()
+
+    def save(self) -> str:
+        """Gives a line on how it stands."""
+        draft = self._checkpoint.with_suffix(".draft")
+        torch.save({name: tensor.cpu() for name, tensor in self._net.state_dict().items()}, draft)
+        draft.replace(self._checkpoint)
+        means = " ".join(f"{key} {mean:.3f}" for key, mean in self._means.items())
+        return f"  {self._checkpoint.stem}, {self._steps * self._batch:,} examples: {means}"
 
 
-def train(name: str, folder: Path, samples: int, seed: int, workers: int = 0, seconds: float = math.inf) -> None:
-    """Go on from `folder`'s NAME.pt, if it has one, and end with NAME.onnx there.
+def _stocks(device: str) -> dict[str, Stock]:
+    side = SHARDS["close-ups"][0]
+    count = int(torch.cuda.mem_get_info()[0] * 0.6 / (3 * side**2)) if device == "cuda" else _STOCK_ON_A_CPU
+    return {sort: Stock(*SHARDS[sort], count // share, device) for sort, share in (("close-ups", 1), ("tables", 3))}
 
-    `workers` processes prepare the batches. The learning rate runs down in time for whichever limit comes first.
-    """
-    job, checkpoint, started = JOBS[name], folder / f"{name}.pt", time.monotonic()
+
+def train(renderers: Renderers, folder: Path, seed: int, seconds: float) -> None:
+    """Ends with a checkpoint of each network in `folder`, after the learning rates have run down in `seconds`."""
+    started = reported = time.monotonic()
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    size = job.batch * (_GPU_BATCHES if device == "cuda" else 1)
-    steps = max(samples // size, 1)
-    cv2.setNumThreads(1)
     torch.manual_seed(seed)
-    torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.set_float32_matmul_precision("high")
     torch.backends.cudnn.benchmark = True
-    net = job.net()
-    if checkpoint.exists():
-        net.load_state_dict(torch.load(checkpoint, "cpu"))
-    net.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    optimiser = Optimiser(net)
-    totals: dict[str, list[Tensor]] = defaultdict(list)
-    batches = Batches(name, folder, size, seed)
-    start_by = "fork" if workers else None  # so that workers share the shards' index
-    loader = DataLoader(batches, None, sampler=range(steps), num_workers=workers, multiprocessing_context=start_by)
-    for step, (views, facts) in enumerate(loader, 1):
-        wanted = {key: values.to(device) for key, values in facts.items()}
-        inputs = as_input(name, views.to(device), wanted)
-        terms = job.loss(net(inputs), wanted)
-        torch.autograd.backward([term for key, term in terms.items() if key != "hits"])
-        left = 1 - max(step / steps, (time.monotonic() - started) / seconds)
-        optimiser.step(min(step / _WARM_UP_STEPS, 1, max(left, 0) / 0.8 + 0.005))
-        for key, term in terms.items():
-            totals[key].append(term.detach())
-        if step % _REPORT_STEPS == 0 or left <= 0:
-            report = " ".join(f"{key} {torch.stack(values).mean():.3f}" for key, values in totals.items())
-            print(f"{name} {step * size}/{samples} {time.monotonic() - started:.0f} s: {report}", flush=True)
-            totals.clear()
-            _save(net, checkpoint)
+    if device == "cuda":
+        torch.cuda.set_stream(torch.cuda.Stream())  # type: ignore[no-untyped-call]  # graphs need a side stream
+    stocks = _stocks(device)
+    learners = [Learner(job, stocks[job.shards], folder / f"{name}.pt", device) for name, job in JOBS.items()]
+
+    def restock() -> None:
+        for sort, stock in stocks.items():
+            for pictures, labels in renderers.finished(sort):
+                places = stock.add(pictures, labels)
+                for learner in learners:
+                    if learner.job.shards == sort:
+                        learner.admit(places, labels)
+
+    while not all(stock.count for stock in stocks.values()):
+        time.sleep(0.2)
+        restock()
+    for number in itertools.count():
+        left = 1 - (time.monotonic() - started) / seconds
+        for learner in learners:
+            if number % learner.job.every == 0:
+                learner.step(min((number + 1) / _WARM_UP_ROUNDS, 1, max(left, 0) / 0.8 + 0.003))
+        if number % 4 == 0:
+            restock()
+        if left <= 0 or time.monotonic() > reported + _REPORT_SECONDS:
+            reported = time.monotonic()
+            rendered = ", ".join(f"{stock.count:,} {sort}" for sort, stock in stocks.items())
+            print(f"{reported - started:.0f} s, {rendered}", *(each.save() for each in learners), sep="\n", flush=True)
         if left <= 0:
-            break
-    _export(net, inputs, job.outputs, folder / f"{name}.onnx")
+            return

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from vision.reading import Array, Kind
+from vision.reading import Array, Kind, values_of
 from vision.render.glyphs import Typeface, stroke_width
 from vision.render.textures import LUMA, any_colour, hsv
 
@@ -23,8 +24,22 @@ _NUMERAL_HEIGHTS = {  # over the circumradius
 }
 
 
+class Symbols(NamedTuple):
+    """Distance fields of small pictures."""
+
+    emblems: Sequence[Array] = ()
+    skulls: Sequence[Array] = ()
+    """Makers put these on the lowest face, and any other on the highest."""
+
+
+class Emblem(NamedTuple):
+    field: Array
+    value: int | None
+    """The numeral that it stands in for; with None it stands beside every numeral."""
+
+
 @dataclass(frozen=True)
-class Look:
+class Style:
     kind: Kind
     seed: int
     """Settles the small things: the grain of the body, the spacing of pips."""
@@ -45,6 +60,9 @@ class Look:
     """The sphere that trims the corners; 1 leaves them sharp."""
     height: float
     gloss: float
+    emblem: Emblem | None = None
+    spin_down: bool = False
+    """Each number lies next to the one before it."""
 
 
 def _ink_for(rng: Generator, body: Array, least_contrast: float) -> Array:
@@ -68,9 +86,9 @@ def _corner_radius(rng: Generator, kind: Kind, pips: bool) -> float:
     return 1 - math.pow(rng.uniform(0, 1), 1.5) * {"d4": 0.17, "d8": 0.1, "d10": 0.07, "d100": 0.07}.get(kind, 0.035)
 
 
-def random_look(
+def random_style(
     rng: Generator, kind: Kind, fonts: Sequence[str] = (), plain: bool = False, ornate: bool = False
-) -> Look:
+) -> Style:
     """`plain` keeps to the dice that the manual recommends: opaque, with clear ink."""
     pips = kind == "d6" and not ornate and rng.random() < 0.5
     material = str(rng.choice(list(_MATERIALS), p=list(_MATERIALS.values())))
@@ -91,7 +109,7 @@ def random_look(
     path = fonts[int(rng.integers(len(fonts)))] if fonts else None
     stroke = rng.uniform(4.0, 5.5) if plain else rng.uniform(2.9, 6.6)
     low, high = _NUMERAL_HEIGHTS[kind]
-    return Look(
+    return Style(
         kind=kind,
         seed=int(rng.integers(2**31)),
         material=material,
@@ -110,3 +128,39 @@ def random_look(
         height=round(rng.uniform(0.88, 1.2) * 20) / 20 if kind in ("d10", "d100") else 1.0,
         gloss=rng.uniform(0, 0.25) if plain else rng.random() ** 1.5,
     )
+
+
+def _emblem(rng: Generator, style: Style, symbols: Symbols) -> Emblem | None:
+    pick, values = rng.random(), values_of(style.kind)
+    if style.kind in ("d4", "d100") or style.ornate or not symbols.emblems:
+        return None
+    field = symbols.emblems[rng.integers(len(symbols.emblems))]
+    if pick < 0.05 and not style.pips:
+        return Emblem(field, None)
+    if pick > {"d20": 0.7, "d6": 0.94}.get(style.kind, 0.97):
+        if rng.random() < 0.12 and symbols.skulls:
+            return Emblem(symbols.skulls[rng.integers(len(symbols.skulls))], values[0])
+        return Emblem(field, values[0] if style.kind == "d6" and rng.random() < 0.35 else values[-1])
+    return None
+
+
+def with_quirks(rng: Generator, style: Style, symbols: Symbols) -> Style:
+    """Now and then, what makers do to be different: symbols, glitter, spin-downs and other ways to write numbers."""
+    typeface = style.typeface._replace(
+        six_mark=str(rng.choice([".", "o", ",", "_"], p=(0.36, 0.12, 0.14, 0.38))),
+        gap=int(rng.choice([1, 2, 4, 4, 6])),
+        last_digit=0.7 if style.kind == "d100" and rng.random() < 0.15 else 1.0,
+    )
+    style = replace(
+        style,
+        typeface=typeface,
+        emblem=_emblem(rng, style, symbols),
+        spin_down=style.kind == "d20" and rng.random() < 0.3,
+    )
+    if rng.random() < 0.09 and not style.ornate:
+        gold = hsv(rng.normal(0.115, 0.02), rng.uniform(0.35, 0.85), rng.uniform(0.65, 1))
+        body = hsv(rng.random(), rng.uniform(0.3, 1), rng.uniform(0.08, 0.7))
+        if rng.random() < 0.6 and np.abs(gold - body).max() > 0.3:
+            style = replace(style, body=body, ink=gold)
+        style = replace(style, material="glitter", vein=gold if rng.random() < 0.5 else np.minimum(style.body + 0.5, 1))
+    return style
