@@ -5,6 +5,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pi_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from vision.errors import VisionError
@@ -12,7 +13,9 @@ from vision.reading import Array
 
 MOST_BYTES = 200 * 2**20
 MOST_PIXELS = 110_000_000
-_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM")
+_FORMATS = ("JPEG", "HEIF", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM")
+
+pi_heif.register_heif_opener()
 
 
 def _as_bgr(photo: Image.Image) -> Array:
@@ -49,8 +52,9 @@ def load_image(path: str | Path) -> Array:
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
-        raise VisionError(f"{path}: not a picture (JPEG, PNG, WebP, BMP, TIFF and GIF can be read)") from None
+        readable = "JPEG, HEIC, PNG, WebP, BMP, TIFF and GIF can be read"
+        raise VisionError(f"{path}: not a picture, or one that is cut short ({readable})") from None
     except PermissionError:
         raise VisionError(f"{path}: no permission to read it") from None
-    except (OSError, SyntaxError, ValueError, EOFError, cv2.error):
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, cv2.error):
         raise VisionError(f"{path}: the picture is cut short or damaged") from None

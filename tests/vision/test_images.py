@@ -1,5 +1,7 @@
+import shutil
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -70,3 +72,13 @@ def test_other_files_are_refused_by_name(tmp_path):
     }.items():
         with pytest.raises(VisionError, match=cause):
             load_image(tmp_path / name)
+
+
+def test_a_heic_is_read_upright_and_refused_when_cut_off(tmp_path):
+    path = Path(shutil.copy(Path(__file__).with_name("samples") / "turned.heic", tmp_path / "IMG_0001.HEIC"))
+    image = load_image(path)
+    assert image.shape == (256, 128, 3)
+    assert image[5, 64].argmax() == 2 and image[-5, 64].argmax() == 0
+    path.write_bytes(path.read_bytes()[:-40])
+    with pytest.raises(VisionError, match="cut short"):
+        load_image(path)
