@@ -16,8 +16,8 @@ _D4_ROLLS = 4
 
 class FaceReader:
     def __init__(self) -> None:
-        self._polar = Network("face", "scores")
-        self._triangle = Network("triangle", "scores")
+        self._polar = Network("face")
+        self._triangle = Network("triangle")
         self._shapes = np.array([shape_of(face.kind) for face in FACES])
         self._answers = np.array([[face[:2] == answer for answer in ANSWERS] for face in FACES], float)
 

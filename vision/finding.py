@@ -57,7 +57,7 @@ def one_for_each_place(best_first: Iterable[_Thing], box_of: Callable[[_Thing], 
 
 class Finder:
     def __init__(self) -> None:
-        self._net = Network("finder", "cells")
+        self._net = Network("finder")
 
     def find(self, image: Array, die_px: float | None) -> list[Candidate]:
         """Best first. With no `die_px`, every size is tried."""

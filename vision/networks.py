@@ -1,32 +1,37 @@
-"""Runs the shipped ONNX networks through OpenCV."""
+"""Runs the shipped networks, whose weights are 8-bit, through ONNX Runtime."""
 
 from pathlib import Path
 
 import cv2
 import numpy as np
+import onnxruntime
+from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidProtobuf, NoSuchFile
 
 from vision.errors import VisionError
 from vision.reading import Array
 
 WEIGHTS = Path(__file__).with_name("weights")
-_BATCH = 32
+_BATCH = 8
+_MOST_THREADS = 4
 
 
 class Network:
-    def __init__(self, name: str, *outputs: str) -> None:
-        path = WEIGHTS / f"{name}.onnx"
+    """It uses as many cores as OpenCV did when it was made."""
+
+    def __init__(self, name: str) -> None:
+        path, options = WEIGHTS / f"{name}.onnx", onnxruntime.SessionOptions()
+        options.intra_op_num_threads = min(cv2.getNumThreads(), _MOST_THREADS)
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # a still table should cost nothing
+        options.enable_mem_pattern = False  # it would keep a plan for every size of region
         try:
-            self._net = cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8))
-        except (OSError, cv2.error):
+            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        except (Fail, InvalidArgument, InvalidProtobuf, NoSuchFile):
             raise VisionError(f"{path}: these weights are missing or damaged; install phasetrack again") from None
-        self._outputs = outputs
 
     def __call__(self, inputs: Array) -> list[Array]:
         """Channels last in, channels first out. Small batches keep memory flat however many dice there are."""
-        results = []
-        for start in range(0, len(inputs), _BATCH):
-            self._net.setInput(np.ascontiguousarray(inputs[start : start + _BATCH].transpose(0, 3, 1, 2)))
-            results.append([np.array(output) for output in self._net.forward(self._outputs)])
+        batches = (inputs[start : start + _BATCH].transpose(0, 3, 1, 2) for start in range(0, len(inputs), _BATCH))
+        results = [self._session.run(None, {"input": np.ascontiguousarray(batch)}) for batch in batches]
         return [np.concatenate(parts) for parts in zip(*results, strict=True)]
 
 
