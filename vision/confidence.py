@@ -12,6 +12,8 @@ from vision.evidence import Evidence
 
 ORNATE = UNSOUND = 0.4
 """A die that the locator thinks likelier than this to be so is never sure, unless it is ornate and was taught."""
+FIRMLY_A_DIE = 0.985
+"""No lesson hides what has a better chance than this of being a die: a missed die is the quieter error."""
 _HOPED_FOR_LEGIBILITY = 0.8
 
 

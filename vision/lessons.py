@@ -1,13 +1,17 @@
-"""Taught dice on disk: a PNG close-up each, with its facts in a text chunk.
+"""What the GM has taught, on disk: a PNG close-up each, with its facts in a text chunk.
 
 Only pixels are kept, never what a network made of them, so lessons outlive the weights.
 """
 
+import io
 import json
 import logging
+import math
 import os
 import secrets
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,28 +23,55 @@ from vision.closeup import CloseUp
 from vision.errors import VisionError
 from vision.reading import KINDS, Array, Box, Kind, Viewpoint, values_of
 
-FORMAT_VERSION = 1
+FACE_VERSION, FORMAT_VERSION = 1, 2
+"""Version 2 added things to ignore. A die's face is still written as version 1, which every release reads."""
 MOST_LESSONS = 2000
 MOST_CORRECTIONS_A_FACE = 8
+MOST_IGNORED = 200
 SMALLEST_DIE_PX = 12
 _CHUNK = "phasetrack-lesson"
 _LARGEST_SIDE = 1024
+_SETTLED_SECONDS = 2.5
+"""A folder's time of change may be too coarse to show a second change within this long."""
 _log = logging.getLogger(__name__)
+
+Writer = Callable[[Path, bytes], object]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    try:
+        with Image.open(path, formats=["PNG"]) as png:
+            yield png
+    except (OSError, SyntaxError, ValueError, KeyError, TypeError, Image.DecompressionBombError):
+        raise VisionError("it is damaged") from None
 
 
 @dataclass(frozen=True)
 class Lesson:
-    id: str
-    kind: Kind
-    value: int
+    path: Path
+    kind: Kind | None
+    """None, as is the value, for a thing that is not a die."""
+    value: int | None
     source: str
-    """`teach` or `correction`."""
+    """`teach`, `correction` or `ignore`."""
     taught_at: float
-    close_up: CloseUp
+    box: Box
+    lean: tuple[float, float] | None
+
+    @property
+    def id(self) -> str:
+        return self.path.stem
 
     @property
     def picture(self) -> Array:
-        return self.close_up.image
+        """Read each time, since all the lessons' pixels would fill 200 MB."""
+        with _opened(self.path) as png:
+            return cv2.cvtColor(np.asarray(png.convert("RGB")), cv2.COLOR_RGB2BGR)
+
+    @property
+    def close_up(self) -> CloseUp:
+        return CloseUp(self.picture, self.box, None if self.lean is None else np.array(self.lean))
 
 
 def _check_face(kind: Kind, value: int) -> None:
@@ -50,99 +81,125 @@ def _check_face(kind: Kind, value: int) -> None:
         raise VisionError(f"a {kind} cannot show {value}")
 
 
+def _check_box(box: Box, width: int, height: int) -> None:
+    x, y = box.centre
+    if not (0 <= x < width and 0 <= y < height and box.size <= 2 * max(width, height)):
+        raise VisionError(f"the box lies outside the picture, which is {width} x {height} pixels")
+
+
 def _load(path: Path) -> Lesson:
-    with Image.open(path, formats=["PNG"]) as png:
+    with _opened(path) as png:
         facts = json.loads(png.info[_CHUNK])
         if facts["version"] > FORMAT_VERSION:
             raise VisionError("it was taught by a newer phasetrack")
         if max(png.size) > _LARGEST_SIDE:
             raise VisionError("it is too large to be a close-up")
-        picture = cv2.cvtColor(np.asarray(png.convert("RGB")), cv2.COLOR_RGB2BGR)
-    _check_face(facts["kind"], facts["value"])
-    lean = None if facts["lean"] is None else np.array(facts["lean"], float).reshape(2)
-    close_up = CloseUp(picture, Box(*map(float, facts["box"])), lean)
-    return Lesson(path.stem, facts["kind"], facts["value"], str(facts["source"]), float(facts["taught_at"]), close_up)
+        png.verify()
+        if (facts["kind"], facts["value"]) != (None, None):
+            _check_face(facts["kind"], facts["value"])
+        box, taught_at = Box(*map(float, facts["box"])), float(facts["taught_at"])
+        x, y = map(float, facts["lean"] or (0, 0))
+        if not all(map(math.isfinite, (*box, x, y, taught_at))) or min(box.w, box.h) <= 0:
+            raise VisionError("it is damaged")
+        lean = None if facts["lean"] is None else (x, y)
+        return Lesson(path, facts["kind"], facts["value"], str(facts["source"]), taught_at, box, lean)
 
 
-def _save(path: Path, lesson: Lesson) -> None:
-    box, lean = lesson.close_up.box, lesson.close_up.lean
+def _as_png(lesson: Lesson, picture: Array) -> bytes:
     facts = {
-        "version": FORMAT_VERSION,
+        "version": FACE_VERSION if lesson.kind else FORMAT_VERSION,
         "kind": lesson.kind,
         "value": lesson.value,
         "source": lesson.source,
         "taught_at": lesson.taught_at,
-        "box": list(map(float, box)),
-        "lean": None if lean is None else lean.tolist(),
+        "box": lesson.box,
+        "lean": lesson.lean,
     }
-    chunks = PngImagePlugin.PngInfo()
+    chunks, file = PngImagePlugin.PngInfo(), io.BytesIO()
     chunks.add_text(_CHUNK, json.dumps(facts))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".draft")
-    with draft.open("wb") as file:
-        Image.fromarray(cv2.cvtColor(lesson.picture, cv2.COLOR_BGR2RGB)).save(file, "PNG", pnginfo=chunks)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)).save(file, "PNG", pnginfo=chunks)
+    return file.getvalue()
 
 
 class Lessons:
-    """Threads and processes may share a folder: a lesson's file never changes once it is there."""
+    """Threads and processes may share a folder: a lesson's file never changes once it is there.
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    `write` puts bytes in a file. The kiosk hands in one that a power cut cannot tear.
+    """
+
+    def __init__(self, folder: Path, write: Writer = Path.write_bytes) -> None:
+        self.folder, self.write = folder, write
         self._loaded: dict[str, Lesson | None] = {}
+        self._listed: tuple[float | None, list[str]] = None, []
+
+    def ids(self) -> list[str]:
+        """Of every file, usable or not. Quick enough to ask at every read, while the folder stays as it is."""
+        try:
+            changed, (listed_at, ids) = self.folder.stat().st_mtime, self._listed
+            if changed != listed_at:
+                settled = abs(time.time() - changed) > _SETTLED_SECONDS
+                ids = [name[:-4] for name in os.listdir(self.folder) if name.endswith(".png")]  # noqa: PTH208
+                self._listed = changed if settled else None, ids
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        return ids
+
+    def get(self, id: str) -> Lesson | None:
+        """A file that cannot be used is reported once, and left alone."""
+        if id not in self._loaded:
+            try:
+                self._loaded[id] = _load(self.folder / f"{id}.png")
+            except VisionError as error:
+                _log.warning("lesson %s is skipped: %s", id, error)
+                self._loaded[id] = None
+        return self._loaded[id]
 
     def all(self) -> list[Lesson]:
-        """Oldest first. A file that cannot be used is reported once, and left alone."""
-        known = self._loaded
-        self._loaded = loaded = {name: known[name] if name in known else self._try(name) for name in self._names()}
-        return sorted(filter(None, loaded.values()), key=lambda lesson: lesson.taught_at)
+        """Oldest first."""
+        return sorted(filter(None, map(self.get, self.ids())), key=lambda lesson: lesson.taught_at)
 
     def add(
         self, image: Array, box: Box, kind: Kind, value: int, source: str = "teach", viewpoint: Viewpoint | None = None
     ) -> Lesson:
+        """The die in `box` shows this face."""
         _check_face(kind, value)
-        (x, y), (height, width) = box.centre, image.shape[:2]
-        if not (0 <= x < width and 0 <= y < height and box.size <= 2 * max(width, height)):
-            raise VisionError(f"the box lies outside the picture, which is {width} x {height} pixels")
-        if min(box.w, box.h) < SMALLEST_DIE_PX:
-            raise VisionError(f"the box is too small to learn from: {SMALLEST_DIE_PX} pixels each way at least")
-        if len(self._names()) >= MOST_LESSONS:
-            raise VisionError(f"the limit of {MOST_LESSONS} lessons is reached: forget some first")
-        lesson = Lesson(secrets.token_hex(4), kind, value, source, time.time(), CloseUp.of(image, box, viewpoint))
-        try:
-            _save(self._folder / f"{lesson.id}.png", lesson)
-        except OSError as error:
-            raise VisionError(f"the lesson could not be saved in {self._folder}: {error.strerror}") from None
+        lesson = self._keep(image, box, kind, int(value), source, viewpoint)
         if source == "correction":
-            alike = [old for old in self.all() if (old.kind, old.value, old.source) == (kind, value, source)]
-            for old in [old for old in alike if old.id != lesson.id][: 1 - MOST_CORRECTIONS_A_FACE]:
-                self.forget(old.id)
+            self._keep_newest(MOST_CORRECTIONS_A_FACE, lesson)
+        return lesson
+
+    def ignore(self, image: Array, box: Box, viewpoint: Viewpoint | None = None) -> Lesson:
+        """The thing in `box` is not a die."""
+        lesson = self._keep(image, box, None, None, "ignore", viewpoint)
+        self._keep_newest(MOST_IGNORED, lesson)
         return lesson
 
     def forget(self, id: str) -> None:
-        if id not in self._names():
+        if id not in self.ids():
             raise VisionError(f"there is no lesson {id}: `phasetrack teach --list` shows them")
-        (self._folder / f"{id}.png").unlink(missing_ok=True)
+        (self.folder / f"{id}.png").unlink(missing_ok=True)
 
-    def _names(self) -> list[str]:
+    def _keep(
+        self, image: Array, box: Box, kind: Kind | None, value: int | None, source: str, viewpoint: Viewpoint | None
+    ) -> Lesson:
+        _check_box(box, image.shape[1], image.shape[0])
+        if min(box.w, box.h) < SMALLEST_DIE_PX:
+            raise VisionError(f"the box is too small to learn from: {SMALLEST_DIE_PX} pixels each way at least")
+        if len(self.ids()) >= MOST_LESSONS:
+            raise VisionError(f"the limit of {MOST_LESSONS} lessons is reached: forget some first")
+        close_up, path = CloseUp.of(image, box, viewpoint), self.folder / f"{secrets.token_hex(4)}.png"
+        lean = None if close_up.lean is None else (float(close_up.lean[0]), float(close_up.lean[1]))
+        lesson = Lesson(path, kind, value, source, time.time(), Box(*map(float, close_up.box)), lean)
         try:
-            return [name.removesuffix(".png") for name in os.listdir(self._folder) if name.endswith(".png")]  # noqa: PTH208
-        except (FileNotFoundError, NotADirectoryError):
-            return []
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self.write(path, _as_png(lesson, close_up.image))
+        except OSError as error:
+            raise VisionError(f"the lesson could not be saved in {self.folder}: {error.strerror}") from None
+        return lesson
 
-    def _try(self, name: str) -> Lesson | None:
-        try:
-            return _load(self._folder / f"{name}.png")
-        except (
-            VisionError,
-            OSError,
-            SyntaxError,
-            ValueError,
-            KeyError,
-            TypeError,
-            Image.DecompressionBombError,
-        ) as error:
-            _log.warning("lesson %s is skipped: %s", name, error if isinstance(error, VisionError) else "it is damaged")
-            return None
+    def _keep_newest(self, most: int, newest: Lesson) -> None:
+        alike = [
+            old for old in self.all() if (old.kind, old.value, old.source) == (newest.kind, newest.value, newest.source)
+        ]
+        for old in [old for old in alike if old.id != newest.id][: 1 - most]:
+            self.forget(old.id)

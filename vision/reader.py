@@ -8,6 +8,7 @@ from vision.lessons import Lessons
 from vision.matching import Matcher
 from vision.reading import Array, Box, Reading, Viewpoint
 from vision.stopwatch import Stopwatch
+from vision.studying import Studies
 from vision.verdict import verdict
 
 _LEAST_UNPROMPTED_SCORE = 0.2
@@ -19,12 +20,16 @@ def _holds(region: Box, point: tuple[float, float]) -> bool:
 
 
 class Reader:
-    """Keep one to a thread. OpenCV spreads each stage over the machine's cores."""
+    """Keep one to a thread. Each stage is spread over the machine's cores.
 
-    def __init__(self, lessons: Lessons | None = None) -> None:
+    A `patient` reader studies every lesson before it reads, which after an upgrade can take seconds.
+    """
+
+    def __init__(self, lessons: Lessons | None = None, patient: bool = False) -> None:
         self.stopwatch = Stopwatch()
         self._finder, self._examiner = Finder(), Examiner(self.stopwatch)
-        self._matcher = None if lessons is None else Matcher(lessons, self._examiner)
+        self._studies = None if lessons is None else Studies(lessons, self._examiner, patient)
+        self._matcher = None if self._studies is None else Matcher(self._studies)
 
     def read(
         self,
@@ -39,8 +44,8 @@ class Reader:
             seen = [Evidence(CloseUp.of(image, box, viewpoint), score) for box, score in candidates]
         seen = self._examiner.examine(seen)
         with self.stopwatch.timing("judging"):
-            if self._matcher:
-                self._matcher.refresh()
+            if self._studies:
+                self._studies.refresh()
             # A die may be found at several sizes. To keep its most confident read would overstate the confidence.
             best_found = sorted(seen, key=lambda die: -die.finder_score)
             readings = [reading for die in best_found if (reading := verdict(die, self._matcher))]

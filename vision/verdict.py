@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.classes import ANSWERS
-from vision.confidence import ORNATE, answer_chance, die_chance
+from vision.confidence import FIRMLY_A_DIE, ORNATE, answer_chance, die_chance
 from vision.evidence import Evidence
 from vision.flaws import is_flawed
 from vision.matching import Matcher
@@ -31,7 +31,7 @@ def verdict(die: Evidence, matcher: Matcher | None) -> Reading | None:
         chances, is_die = match.chances, max(is_die, match.trust)
         agreed = chances.argmax() == die.chances.argmax()
         confidence = max(confidence * agreed, float(chances.max()) * match.trust * (0.99 if agreed else 0.93))
-    if is_die < _A_DIE:
+    if is_die < _A_DIE or (matcher and is_die < FIRMLY_A_DIE and matcher.ignores(die)):
         return None
     kind, value = ANSWERS[int(chances.argmax())]
     legible = chances.max() > _LEGIBLE

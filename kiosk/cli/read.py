@@ -13,10 +13,10 @@ from tqdm import tqdm
 from kiosk.errors import KioskError
 from kiosk.runtime.memory import keep_freed_frames
 from kiosk.store.home import data_home
+from kiosk.store.lessons import open_lessons
 from vision.annotate import annotated, caption
 from vision.errors import VisionError
 from vision.images import load_image
-from vision.lessons import Lessons
 from vision.reader import Reader
 from vision.reading import Array, Reading, Viewpoint
 
@@ -74,7 +74,7 @@ def _save_annotated(folder: Path, name: str, picture: Array, taken: set[Path]) -
 
 def run(args: argparse.Namespace) -> int:
     keep_freed_frames()
-    reader, problems = Reader(Lessons(data_home() / "lessons")), []
+    reader, problems = Reader(open_lessons(data_home()), patient=True), []
     taken = {Path(name).resolve() for name in args.images}
     for name in tqdm(args.images, unit="photo", leave=False, disable=None, delay=1):
         try:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from kiosk.errors import KioskError
 from kiosk.store.home import data_home
+from kiosk.store.lessons import open_lessons
 from vision.images import load_image
 from vision.lessons import Lesson, Lessons
 from vision.reading import KINDS, Box, Kind, values_of
@@ -31,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--box", type=_box, metavar="X,Y,W,H", help="the die's place in the photo, in pixels")
     parser.add_argument("--kind", type=str.lower, choices=KINDS)
     parser.add_argument("--value", type=int, help="the face that is up; 0 is a d10's 10")
+    parser.add_argument("--ignore", action="store_true", help="the thing in the photo's box is not a die")
     parser.add_argument("--json", action="store_true", help="list the lessons as JSON lines")
 
 
@@ -40,7 +42,8 @@ def _line(lesson: Lesson, as_json: bool) -> str:
         return json.dumps(
             {"id": lesson.id, "kind": lesson.kind, "value": lesson.value, "source": lesson.source, "taught": when}
         )
-    return f"{lesson.id}  {lesson.kind:>4} showing {lesson.value:<3}  {when}  {lesson.source}"
+    what = f"{lesson.kind:>4} showing {lesson.value:<3}" if lesson.kind else "not a die"
+    return f"{lesson.id}  {what:<16}  {when}  {lesson.source}"
 
 
 def _face(kind: Kind, value: int) -> int:
@@ -58,7 +61,7 @@ def _forget(lessons: Lessons, names: list[str]) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    lessons = Lessons(data_home() / "lessons")
+    lessons = open_lessons(data_home())
     if args.list:
         lines = [_line(lesson, args.json) for lesson in lessons.all()]
         if lines or not args.json:
@@ -66,6 +69,10 @@ def run(args: argparse.Namespace) -> int:
     elif args.forget:
         count = _forget(lessons, args.forget)
         print(json.dumps({"forgotten": count}) if args.json else f"Lessons forgotten: {count}.")
+    elif args.ignore:
+        if not (args.image and args.box) or args.kind or args.value is not None:
+            raise KioskError("--ignore needs a photo and --box, and takes no --kind or --value")
+        print(_line(lessons.ignore(load_image(args.image), args.box), args.json))
     elif args.image:
         if missing := [f"--{name}" for name in ("box", "kind", "value") if getattr(args, name) is None]:
             raise KioskError(f"teaching from a photo needs {' and '.join(missing)}")

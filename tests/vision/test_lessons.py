@@ -11,8 +11,9 @@ from vision.errors import VisionError
 from vision.lessons import MOST_CORRECTIONS_A_FACE, Lessons
 from vision.reader import Reader
 from vision.reading import Box
-from vision.render.die import View, draw_die
-from vision.render.looks import random_look
+from vision.render.casting import View
+from vision.render.die import draw_die
+from vision.render.styles import random_style
 from vision.render.surface import random_lighting
 
 PICTURE, BOX = np.full((100, 100, 3), 90, np.uint8), Box(30, 30, 40, 40)
@@ -25,7 +26,7 @@ def lessons(tmp_path):
 
 def ornate_table(new_table, pose):
     table, rng = new_table(), np.random.default_rng(pose)
-    look = random_look(np.random.default_rng(4), "d6", plain=True, ornate=True)
+    look = random_style(np.random.default_rng(4), "d6", plain=True, ornate=True)
     for value in range(1, 7):
         x, y = 130 * value, rng.uniform(100, 500)
         die = draw_die(rng, look, value, View(50, table.lean(x, y)), random_lighting(rng, even=True))
@@ -85,9 +86,17 @@ def test_a_version_1_lesson_opens(tmp_path):
 
 def test_damaged_and_newer_lessons_are_skipped_and_kept(tmp_path, monkeypatch, caplog):
     with monkeypatch.context() as future:
-        future.setattr(lessons_module, "FORMAT_VERSION", 2)
+        future.setattr(lessons_module, "FACE_VERSION", 3)
         Lessons(tmp_path).add(PICTURE, BOX, "d6", 1)
     (tmp_path / "torn.png").write_bytes(b"\x89PNG")
     assert Lessons(tmp_path).all() == []
     assert "newer phasetrack" in caplog.text and "damaged" in caplog.text
     assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_thing_to_ignore_is_listed_and_never_hides_a_plain_die(new_table, lessons):
+    table = new_table()
+    lessons.ignore(table.image, table.die("d8", 3, 400, 300), table.camera)
+    (lesson,) = Lessons(lessons.folder).all()
+    assert (lesson.kind, lesson.value, lesson.source) == (None, None, "ignore")
+    assert [(reading.value, reading.sure) for reading in table.read(Reader(lessons))] == [(3, True)]
