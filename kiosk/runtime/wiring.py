@@ -17,6 +17,7 @@ from kiosk.runtime.watchdog import Watchdog
 from kiosk.session.session import Session
 from kiosk.store.calibration import calibration_file
 from kiosk.store.fights import Store
+from kiosk.store.lessons import open_lessons
 from kiosk.store.settings import Settings, SettingsFile
 from kiosk.store.zones import Zones
 from kiosk.table.watcher import DiceReader
@@ -67,7 +68,7 @@ def open_kiosk(
         store = store or stack.enter_context(Store(home))
         if store.fight is None or rules not in (None, store.fight.rules):
             store.start([parse_command({"do": "start", "rules": rules or settings.play.rules})])
-        lessons, home = Lessons(scratch / "lessons"), home or scratch
+        lessons, home = open_lessons(scratch), home or scratch
         session = Session(store, home, SettingsFile(home, settings), lessons, Zones(scratch), clock, simulated)
         chosen = [device for device in (rig.camera, rig.strip) if isinstance(device, ChosenCamera | ChosenStrip)]
 

@@ -64,6 +64,8 @@ class Context:
     notices: Notices = field(default_factory=Notices)
     panels: Panels = field(default_factory=Panels)
     rig: RigStatus = field(default_factory=RigStatus)
+    from_keys: bool = False
+    """Whether the gesture in hand was made at the kiosk, where its answer shows on the map."""
     shown: Shown | None = None
     """What the players were last shown."""
     services: dict[type, Any] = field(default_factory=dict)

@@ -141,7 +141,7 @@ class Session:
 
     def _handle(self, intent: intents.Intent, on_map: bool, request: str | None = None) -> Outcome:
         reason: Text | None = Text("refused.failed")
-        overridable = False
+        overridable, self.context.from_keys = False, on_map
         with self.guarding(type(intent).__name__):
             step: Step | None = intent
             try:

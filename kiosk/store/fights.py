@@ -14,8 +14,8 @@ from pydantic import TypeAdapter
 
 from kiosk.errors import KioskError, Refusal
 from kiosk.rules.commands import Command
-from kiosk.rules.engine import apply
 from kiosk.rules.errors import RuleError
+from kiosk.rules.gestures import applied
 from kiosk.rules.state import Fight
 from kiosk.store.backups import Notice
 from kiosk.store.database import FightRow, Step, step_count
@@ -159,9 +159,9 @@ class Store:
     def _take_step(self, row: FightRow, fight: Fight | None, commands: Iterable[Command], note: str) -> Fight:
         number, now = row.cursor + 1, time.time()
         entries = []
-        for command in commands:
-            before, fight = fight, apply(fight, command)
-            entries.append(logged(command, before, fight, number, now))
+        for command, before, after in applied(fight, commands):
+            fight = after
+            entries.append(logged(command, before, after, number, now))
         if fight is None:
             raise RuleError("not_started")
         step = Step(_journal_json().dump_json(entries, exclude_defaults=True).decode(), note, freeze(fight))
