@@ -12,12 +12,14 @@ from calibration.model import Calibration, Light
 from calibration.spaces import CameraPoint
 from hardware.camera import Camera, Frame
 from hardware.health import Health, Status
+from kiosk.sim import room
 from kiosk.sim.canvas import CAMERA_HEIGHT_MM, GAIN, MARGIN_MM, PROJECTED_CORNERS, PROJECTOR_SIZE, PX_PER_MM, Canvas
 from kiosk.sim.world import HALF_HEIGHT, HALF_WIDTH, Hand, Place, World
 from vision.reading import Array
 
 SIZE = (round(2 * HALF_WIDTH * PX_PER_MM), round(2 * HALF_HEIGHT * PX_PER_MM))
 DELAY_S = 0.12
+SWAY_MM, SWAY_HZ, SWAY_S = 0.6, 2.7, 1.0
 _NOISE_ROWS = 64
 
 
@@ -29,8 +31,12 @@ class SimulatedCamera(Camera):
         self._chance = np.random.default_rng(seed)
         # One-sided, so that a single saturating subtraction applies it.
         grain = self._chance.binomial(16, 0.5, (_NOISE_ROWS + 5, SIZE[0], 3)).clip(3, 13).astype(np.uint8) - 3
+        grain *= 2 if "dim" in world.hardships else 1
         self._noise = np.resize(grain, (SIZE[1] + _NOISE_ROWS, SIZE[0], 3))
         self._small_noise = self._noise[: SIZE[1] // PX_PER_MM + _NOISE_ROWS, : SIZE[0] // PX_PER_MM] // 2 + 3
+        self._exposure = 0.7 if "dim" in world.hardships else 1.0
+        self._projector: tuple[object, Array] | None = None
+        self._gains: tuple[float, Array | None] = (-math.inf, None)
 
     def calibration(self) -> Calibration:
         """What aligning this rig finds, so that the demo need not begin with it."""
@@ -75,19 +81,46 @@ class SimulatedCamera(Camera):
         return now
 
     def _frame(self, small: bool) -> Frame:
-        canvas, scale = self._canvas, 1 if small else PX_PER_MM
-        with self._world.lock:
+        canvas, world, scale = self._canvas, self._world, 1 if small else PX_PER_MM
+        with world.lock:
             now = self._catch_up()
-            left, top = ((MARGIN_MM + knock) * scale for knock in self._world.knocked)
-            view = np.s_[top : top + SIZE[1] * scale // PX_PER_MM, left : left + SIZE[0] * scale // PX_PER_MM]
             lit, light = (canvas.small_lit, canvas.small_light) if small else (canvas.lit, canvas.light)
-            noise = (self._small_noise if small else self._noise)[self._chance.integers(_NOISE_ROWS) :]
-            image = cv2.subtract(lit[view], noise[: len(lit[view])])
-            for hand in self._world.hands:
+            since = now - world.leant_at
+            swaying = "sway" in world.hardships and since < 3 * SWAY_S
+            sway = SWAY_MM * math.exp(-since / SWAY_S) * math.sin(math.tau * SWAY_HZ * since) if swaying else 0.0
+            view = self._view(scale, 0 if small else round(sway * scale))
+            # A preview sways by less than a pixel.
+            image = (
+                cv2.addWeighted(lit[view], 1 - abs(sway), lit[self._view(1, 1 if sway > 0 else -1)], abs(sway), 0)
+                if small and sway
+                else lit[view].copy()
+            )
+            for hand in world.hands:
                 if math.dist(hand.at(now), hand.shoulder) > 1:
                     wrist, shoulder = (np.array(self.to_pixels(at)) / PX_PER_MM for at in (hand.at(now), hand.shoulder))
                     _draw_arm(image, light[view], hand, wrist * scale, shoulder * scale, scale)
-        return Frame(image, now, SIZE)
+            if (gains := self._gains_at(now)) is not None:
+                cv2.multiply(image, cv2.resize(gains, image.shape[1::-1]), image, scale=1 / room.ONE)
+            if small and "exposure" in world.hardships:
+                self._exposure = min(max(self._exposure * (125 / cv2.mean(image[::8, ::8])[1]) ** 0.3, 0.6), 1.9)
+            noise = (self._small_noise if small else self._noise)[self._chance.integers(_NOISE_ROWS) :]
+        return Frame(cv2.subtract(image, noise[: len(image)], image), now, SIZE)
+
+    def _view(self, scale: int, aside: int = 0) -> tuple[slice, slice]:
+        """The part of the canvas that the camera sees, at `scale` pixels a millimetre."""
+        left, top = ((MARGIN_MM + knock) * scale + aside for knock in self._world.knocked)
+        return np.s_[top : top + SIZE[1] * scale // PX_PER_MM, left : left + SIZE[0] * scale // PX_PER_MM]
+
+    def _gains_at(self, now: float) -> Array | None:
+        world, key = self._world, (self._canvas.relights, self._world.knocked)
+        if world.hardships and now != self._gains[0]:
+            if self._projector is None or self._projector[0] != key:
+                shrink = 1 / room.MM_PER_CELL
+                light = cv2.resize(self._canvas.small_light[self._view(1)], None, fx=shrink, fy=shrink)
+                power = np.maximum((np.arange(256, dtype=np.float32) / 255) ** 2.2 - room.room_light(world), 0)
+                self._projector = key, cv2.LUT(light, power)
+            self._gains = now, room.gains(world, now, self._projector[1], self._exposure)
+        return self._gains[1]
 
 
 def _draw_arm(image: Array, light: Array, hand: Hand, tip: Array, shoulder: Array, scale: int) -> None:

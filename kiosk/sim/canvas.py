@@ -5,10 +5,14 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from kiosk.sim.world import HALF_HEIGHT, HALF_WIDTH, Piece, Place, World
+from kiosk.sim.printed import printed_map
+from kiosk.sim.room import room_light
+from kiosk.sim.world import HALF_HEIGHT, HALF_WIDTH, Piece, Place, Prop, World
 from vision.reading import Array, Kind
+from vision.render.glyphs import Typeface
 from vision.render.maps import battle_map
 from vision.render.pieces import die_sprite, mini_sprite
+from vision.render.props import draw_oddment, draw_token
 from vision.render.sprite import Sprite
 
 PX_PER_MM = 3
@@ -17,15 +21,16 @@ MARGIN_MM = 8
 """The canvas is wider than the camera's view by this much all round, for the camera to be bumped into."""
 PROJECTOR_SIZE = (1280, 720)
 PROJECTED_CORNERS = ((-309.0, -171.0), (310.0, -173.0), (312.0, 172.0), (-311.0, 173.0))
-ROOM_LIGHT = 0.1
 GAIN = 1 / 240
 """A little too much, so that white things clip."""
+MISALIGNED_MM, LEAK = 0.5, 0.04
+"""With imperfect optics: how far the projection lands from where it was calibrated, and how its colours mix."""
 GLARE_MM, GLARE_LEVEL = 16, 130
 _PIECE_REACH_MM = 32
 _TILE = 16
 
 Window = tuple[slice, slice]
-_Drawn = tuple[Kind | None, int, int, int, bool, Place]
+_Drawn = tuple[Kind | Prop, int, int, int, bool, Place]
 
 
 def to_canvas(at: Place) -> tuple[float, float]:
@@ -33,14 +38,18 @@ def to_canvas(at: Place) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=128)
-def _sprite(kind: Kind | None, value: int, look: int, pose: int, cocked: bool, lean: tuple[float, float]) -> Sprite:
-    if kind is None:
+def _sprite(kind: Kind | Prop, value: int, look: int, pose: int, cocked: bool, lean: tuple[float, float]) -> Sprite:
+    if kind == "mini":
         return mini_sprite(look, PX_PER_MM, lean)
+    if kind == "token":
+        return draw_token(np.random.default_rng(look), 11 * PX_PER_MM, Typeface())
+    if kind == "terrain":
+        return draw_oddment(np.random.default_rng(look), 12 * PX_PER_MM)
     return die_sprite(kind, value, look, pose, PX_PER_MM, lean, cocked)
 
 
 def _as_drawn(piece: Piece) -> _Drawn:
-    return piece.kind, piece.value, piece.look, piece.pose, piece.cocked, piece.at
+    return piece.kind or piece.prop, piece.value, piece.look, piece.pose, piece.cocked, piece.at
 
 
 class Canvas:
@@ -49,20 +58,22 @@ class Canvas:
     def __init__(self, world: World, seed: int) -> None:
         self._world = world
         width, height = (round(2 * (half + MARGIN_MM)) for half in (HALF_WIDTH, HALF_HEIGHT))
-        self._map = battle_map(seed, width * PX_PER_MM, height * PX_PER_MM, PX_PER_MM)
+        draw_map = printed_map if "printed" in world.hardships else battle_map
+        self._map = draw_map(seed, width * PX_PER_MM, height * PX_PER_MM, PX_PER_MM)
         self._scene, self.lit, self.light = self._map.copy(), np.empty_like(self._map), np.empty_like(self._map)
         self.small_lit, self.small_light = (np.empty((height, width, 3), np.uint8) for _ in range(2))
         self._drawn: set[_Drawn] = set()
         self._glare: Place | None = None
-        linear = ROOM_LIGHT + (1 - ROOM_LIGHT) * (np.arange(256) / 255) ** 2.2
+        room, imperfect = room_light(world), "optics" in world.hardships
+        linear = room + (1 - room) * (np.arange(256) / 255) ** (2.6 if imperfect else 2.2)
         self._levels = np.rint(255 * linear ** (1 / 2.2)).astype(np.uint8)
         columns, rows = PROJECTOR_SIZE
         corners = np.array([(0, 0), (columns, 0), (columns, rows), (0, rows)], np.float32) - 0.5
-        self._throw = cv2.getPerspectiveTransform(
-            corners, np.array(list(map(to_canvas, PROJECTED_CORNERS)), np.float32)
-        )
+        landing = np.array(list(map(to_canvas, PROJECTED_CORNERS)), np.float32) + imperfect * MISALIGNED_MM * PX_PER_MM
+        self._throw = cv2.getPerspectiveTransform(corners, landing)
+        self._colours = LEAK + (1 - 3 * LEAK) * np.eye(3) if imperfect else None
         self._picture = np.zeros((rows, columns, 3), np.uint8)
-        self.changes = 0
+        self.changes = self.relights = 0
         self._relight((slice(0, height * PX_PER_MM), slice(0, width * PX_PER_MM)))
 
     def project(self, picture: Array) -> None:
@@ -101,7 +112,9 @@ class Canvas:
     def _redraw(self, window: Window) -> None:
         patch, reach = self._map[window].copy(), _PIECE_REACH_MM * PX_PER_MM
         # Minis are tall, and lean over the dice beside them.
-        for kind, value, look, pose, cocked, at in sorted(self._drawn, key=lambda drawn: (drawn[0] is None, drawn[-1])):
+        for kind, value, look, pose, cocked, at in sorted(
+            self._drawn, key=lambda drawn: (drawn[0] == "mini", drawn[-1])
+        ):
             x, y = to_canvas(at)
             x, y = round(x) - window[1].start, round(y) - window[0].start
             if -reach < x < patch.shape[1] + reach and -reach < y < patch.shape[0] + reach:
@@ -114,7 +127,9 @@ class Canvas:
         rows, columns = window
         throw = np.array([[1, 0, -columns.start], [0, 1, -rows.start], [0, 0, 1]]) @ self._throw
         thrown = cv2.warpPerspective(self._picture, throw, (columns.stop - columns.start, rows.stop - rows.start))
-        self.light[window] = cv2.LUT(thrown, self._levels)
+        light = cv2.LUT(thrown, self._levels)
+        self.light[window] = light if self._colours is None else cv2.transform(light, self._colours)
+        self.relights += 1
         _shrink_into(self.small_light, self.light, window)
         self._expose(window)
 

@@ -20,6 +20,7 @@ _MONSTERS = (
     ("Troll", "large"), ("Bandit", "medium"), ("Giant", "huge"),
 )  # fmt: skip
 _SKINS = ((150, 175, 225), (120, 150, 205), (80, 110, 160), (55, 75, 115))
+MAT_COLOURED = (160, 187, 203)
 _SEATS = ((-0.6, -1.7), (0.5, -1.7), (1.4, -0.3), (-1.4, -0.2), (0.6, 1.7), (-0.3, 1.7))
 """In halves of the camera's view. The last is the GM's, who plays the monsters."""
 
@@ -93,6 +94,10 @@ def seat_fighters(world: World, chance: random.Random, count: int) -> list[Fight
             fighters.append(Fighter(name, size, True, mini, look(), hand(index)))
         else:
             fighters.append(Fighter(name, size, False, mini, gm_dice[index % 2], gm_hands[index % 2]))
+    if "clutter" in world.hardships:
+        world.hands[0].skin = MAT_COLOURED
+        for prop in ("terrain", "terrain", "terrain", "token", "token"):
+            world.put(Piece(look(), prop=prop), world.free_place(chance, (0, -45), 0, 300, room=55))
     return fighters
 
 
@@ -116,6 +121,7 @@ class Gestures:
 
     def reach(self, hand: Hand, to: Place) -> Script:
         yield hand.move(to, self._clock(), self.chance.uniform(600, 900)) + self.chance.uniform(0.05, 0.25)
+        self.world.leant_at = self._clock()
 
     def take(self, hand: Hand, piece: Piece) -> Script:
         if piece in self.world.pieces:
@@ -138,16 +144,20 @@ class Gestures:
         self.world.take(piece)
         self.world.put(piece, self.world.free_place(self.chance, end, 0, 0))
 
-    def march(self, fighter: Fighter) -> Script:
-        """Moves a mini, and its counter with it or just after it."""
+    def march(self, fighter: Fighter, foe: Fighter | None = None) -> Script:
+        """Moves a mini, perhaps up to a foe's, and its counter with it or just after it."""
         hand, counter = fighter.hand, fighter.counter if fighter.counter in self.world.pieces else None
         yield from self.take(hand, fighter.mini)
         at_once = self.chance.random() < 0.6
         if counter and at_once:
             yield from self.take(hand, counter)
-        place = self.world.free_place(self.chance, fighter.mini.at, 40, 150, room=52)
+        if foe:
+            place = self.world.free_place(self.chance, foe.mini.at, 26, 32, room=25)
+        else:
+            place = self.world.free_place(self.chance, fighter.mini.at, 40, 150, room=52)
         yield from self.reach(hand, place)
-        self.world.put(fighter.mini, place)
+        yield self.chance.choice((0.0, 0.0, 0.0, 1.5))  # to think it over, with the pieces in hand
+        place = self.world.put(fighter.mini, self.world.free_place(self.chance, place, 0, 0, room=25)).at
         if counter:
             yield from self.take(hand, counter)
             counter.pose, counter.cocked = self.chance.randrange(1 << 30), False
@@ -162,6 +172,12 @@ class Gestures:
     def turn_to(self, hand: Hand, piece: Piece, value: int) -> Script:
         yield from self.reach(hand, piece.at)
         piece.value, piece.pose, piece.cocked = value, self.chance.randrange(1 << 30), False
+
+    def rest_on(self, hand: Hand, piece: Piece) -> Script:
+        yield from self.reach(
+            hand, (piece.at[0] + self.chance.uniform(-10, 10), piece.at[1] + self.chance.uniform(-10, 10))
+        )
+        yield self.chance.uniform(1.0, 3.0)
 
     def point(self, hand: Hand) -> Script:
         """Reaches across the map, and sometimes lingers."""

@@ -19,6 +19,7 @@ GLOW_MM = 13.0
 
 # How often each thing happens in a turn, or for the last four to a counter going out, at full mess.
 MARCH, ATTACK, LEAVE_DICE, KEEP_NEXT, FORGET, MEDDLE, KNOCK, BUMP = 0.45, 0.6, 0.1, 0.2, 0.05, 0.35, 0.15, 0.015
+REST_HAND, MOVE_TOKEN, SWITCH_LAMP = 0.15, 0.2, 0.15
 LEAVE_OLD, LEAVE_KEPT, COCKED, USE_D10 = 0.4, 0.15, 0.015, 0.08
 
 
@@ -91,11 +92,13 @@ class Players:
             scripts.append(self.do.with_hand(other.hand, self._meddle(other), after=self.chance.uniform(0, 2)))
         if self._mess >= 1 and self.happens(BUMP):
             self.bump()
+        if "lamp" in self.world.hardships and self.happens(SWITCH_LAMP):
+            self.world.lamp = not self.world.lamp
         yield from self.timeline.together(scripts)
 
     def bump(self) -> None:
         def knocked(now: int) -> int:
-            return self.chance.choice([to for to in range(-MARGIN_MM, MARGIN_MM + 1) if 1 <= abs(to - now) <= 5])
+            return self.chance.choice([to for to in range(1 - MARGIN_MM, MARGIN_MM) if 1 <= abs(to - now) <= 5])
 
         self.world.knocked = (knocked(self.world.knocked[0]), knocked(self.world.knocked[1]))
 
@@ -111,7 +114,15 @@ class Players:
     def _act(self, fighter: Fighter, own_die: Piece | None) -> Script:
         hand = fighter.hand
         if self.happens(MARCH):
-            yield from self.do.march(fighter)
+            foes = [each for each in self.fighters if each.hero != fighter.hero and "melee" in self.world.hardships]
+            yield from self.do.march(fighter, self.chance.choice(foes) if foes else None)
+        if fighter.counter and self.world.hardships and self.happens(REST_HAND):
+            yield from self.do.rest_on(hand, fighter.counter)
+        tokens = [piece for piece in self.world.pieces if piece.prop == "token"]
+        if tokens and self.happens(MOVE_TOKEN):
+            token = self.chance.choice(tokens)
+            yield from self.do.take(hand, token)
+            yield from self.do.put(hand, token, self.chance.choice(self.fighters).mini.at)
         if self.happens(ATTACK):
             damage = own_die.kind if own_die and own_die.kind else self.chance.choice(DAMAGE)
             rolled = [self.do.die(fighter, "d20"), self.do.die(fighter, damage)][: self.chance.choice((1, 2, 2))]

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
@@ -23,14 +23,14 @@ from kiosk.sim.canvas import PROJECTOR_SIZE
 from kiosk.sim.gm import ScriptedGM
 from kiosk.sim.people import Gestures, Script, Timeline, seat_fighters
 from kiosk.sim.players import Players
-from kiosk.sim.world import World
+from kiosk.sim.world import Hardship, World
 from kiosk.store.fights import Store
 from kiosk.store.settings import Settings
 from kiosk.table.watcher import DiceReader
 from vision.reading import Array
 
-STEP_S = 0.125
-"""One frame of the simulated camera."""
+STEP_S, SLOW_STEP_S = 0.125, 0.1875
+"""One frame of the simulated camera, and of a slow one."""
 
 
 class Simulation:
@@ -47,13 +47,14 @@ class Simulation:
         store: Store | None = None,
         fighters: int | None = None,
         mess: float = 1.0,
+        hardships: Iterable[Hardship] = (),
         strip: Strip | None = None,
         reader: DiceReader | None = None,
         through: Callable[[SimulatedCamera], Camera] = lambda camera: camera,
     ) -> None:
         """`through` may put something between the simulated camera and the kiosk, such as a fault."""
         self.clock, self.chance = clock, random.Random(seed)
-        self.world = World()
+        self.world = World(hardships=frozenset(hardships))
         self.camera = SimulatedCamera(self.world, seed % 2**32, clock)
         self.display = Display(Window.offscreen(PROJECTOR_SIZE))
         self._stack = ExitStack()
@@ -131,7 +132,7 @@ class Autoplay(Simulation):
         self.gm = ScriptedGM(self.players, self._press, self.clock)
 
     def next_frame(self) -> None:
-        self.now += STEP_S
+        self.now += SLOW_STEP_S if "slow" in self.world.hardships else STEP_S
 
     def step(self) -> None:
         self.next_frame()
@@ -141,7 +142,8 @@ class Autoplay(Simulation):
         self.gm.watch_for_early_ends()
 
     def wait(self, seconds: float) -> None:
-        for _ in range(round(seconds / STEP_S)):
+        until = self.now + seconds
+        while self.now < until:
             self.step()
 
     def perform(self, script: Script) -> None:

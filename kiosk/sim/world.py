@@ -4,6 +4,7 @@ import math
 import random
 import threading
 from dataclasses import dataclass, field
+from typing import Literal, get_args
 
 from vision.reading import Kind
 
@@ -11,11 +12,16 @@ Place = tuple[float, float]
 HALF_WIDTH, HALF_HEIGHT = 320.0, 180.0
 CLEARANCE = 27.0
 """Between the centres of two pieces."""
+Hardship = Literal[
+    "printed", "clutter", "melee", "shadows", "flicker", "lamp", "exposure", "dim", "sway", "optics", "slow"
+]
+HARDSHIPS: tuple[Hardship, ...] = get_args(Hardship)
+Prop = Literal["mini", "token", "terrain"]
 
 
 @dataclass(eq=False)
 class Piece:
-    """A die, or with no kind a mini."""
+    """A die, or with no kind a prop."""
 
     look: int
     kind: Kind | None = None
@@ -23,6 +29,7 @@ class Piece:
     pose: int = 0
     at: Place = (0.0, 0.0)
     cocked: bool = False
+    prop: Prop = "mini"
 
 
 @dataclass(eq=False)
@@ -62,6 +69,11 @@ class World:
     """Where the laminated map mirrors the projector's lens."""
     knocked: tuple[int, int] = (0, 0)
     """How many millimetres the camera's view has been bumped aside."""
+    hardships: frozenset[Hardship] = frozenset()
+    lamp: bool = False
+    """A second lamp is on."""
+    leant_at: float = -math.inf
+    """When somebody last leant on the table, which shakes the camera's mount."""
     lock: threading.RLock = field(default_factory=threading.RLock)
 
     def put(self, piece: Piece, at: Place) -> Piece:

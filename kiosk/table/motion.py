@@ -1,156 +1,158 @@
-"""Finds, on a small picture, what has changed on the table and come to rest."""
-
-from functools import lru_cache
+"""Finds what moves over the table, what has changed and come to rest, and where arms reach in."""
 
 import cv2
 import numpy as np
 
+from kiosk.table.cells import (
+    Grid,
+    Point,
+    border,
+    density,
+    fill_gaps,
+    grow,
+    label,
+    outline_step,
+    patches_at,
+    share,
+    without_specks,
+)
+from kiosk.table.relit import Relit
 from vision.reading import Array, Box
 
-REST_S = 0.35
+REST_S = 0.28
 """How long a spot must be still before it is read."""
-PATIENCE_S = 2.0
-"""How long a still spot waits for a moving thing that it touches, such as the hand at the end of a resting arm."""
-THRESHOLD = 12
+PATIENCE_S = 1.5
+"""How long a still spot waits for an arm or a moving thing that it touches."""
+LYING_S = 30.0
+"""Whatever reaches in from the edge and keeps still for this long is no arm, but something that lies there."""
+LEAST_ARM = 4
+"""In squares of a die's width."""
 NEVER = -1e9
 
 
-def differs(first: Array, second: Array, by: int = THRESHOLD) -> Array:
-    """Where any one colour differs by more than that."""
-    _, over = cv2.threshold(cv2.absdiff(first, second), by, 255, cv2.THRESH_BINARY)
-    return np.greater(cv2.cvtColor(over, cv2.COLOR_BGR2GRAY), 0)
-
-
-def copy_where(target: Array, source: Array, mask: Array) -> None:
-    cv2.copyTo(source, mask.view(np.uint8), target)
-
-
-def grow(mask: Array, radius: int) -> Array:
-    grown: Array = cv2.dilate(mask.view(np.uint8), np.ones((2 * radius + 1,) * 2, np.uint8)).view(bool)
-    return grown
-
-
-def label(mask: Array) -> Array:
-    """Numbers the connected patches from 1."""
-    return cv2.connectedComponents(mask.view(np.uint8))[1]
-
-
-@lru_cache(maxsize=4096)
-def _cells(box: Box, scale: float, cell: float, shape: tuple[int, ...]) -> tuple[slice, slice]:
-    def span(middle: float, length: float, limit: int) -> slice:
-        start = min(max(round((middle - length * scale / 2) / cell), 0), limit - 1)
-        return slice(start, min(max(round((middle + length * scale / 2) / cell), start + 1), limit))
-
-    return span(box.centre[1], box.h, shape[0]), span(box.centre[0], box.w, shape[1])
-
-
 class Motion:
-    """Works in cells: the pixels of the small picture, each `cell` camera pixels wide."""
+    def __init__(self, picture: Relit, grid: Grid, now: float) -> None:
+        self.grid, self.now, self.picture = grid, now, picture
+        self.die_cells = 10.0
+        """A die's width."""
+        self.settled = picture.copy()
+        """Each cell as it was when last read. Arms are kept out of it."""
+        self.moved_at = np.full(grid.shape, NEVER)
+        self.unread = ~grid.mask()
+        """To be read whether or not it has changed."""
+        self.blind = grid.mask()
+        """Where the light is changing, so that nothing can be told."""
+        self.moving, self.changed, self.arms = grid.mask(), grid.mask(), grid.mask()
+        self.still = ~grid.mask()
+        self.waiting = grid.mask()
+        """Moving, blind, or changed and not yet read."""
+        self.patches = np.zeros(grid.shape, np.int32)
+        """Numbers the connected patches of what has changed or is moving."""
+        self._read_at = np.full(grid.shape, NEVER - 1)
+        self._border = border(grid.shape)
 
-    def __init__(self, picture: Array, cell: float, now: float) -> None:
-        self.cell = cell
-        self.now = now
-        self.picture = picture
-        self.reference = picture.copy()
-        """Each cell as it was when last read."""
-        shape: tuple[int, ...] = picture.shape[:2]
-        self.moved_at = np.full(shape, NEVER)
-        self.relit_until = np.full(shape, NEVER)
-        """Until when the kiosk's own light may still be changing in the camera's eyes."""
-        self.unread = np.ones(shape, bool)
-        """To be read whether or not it differs from the reference."""
-        self.lanes = np.zeros(shape, bool)
-        self.light: Array | None = None
-        self.coloured = np.zeros(shape, bool)
-        """Where the projector throws anything but its plain white."""
-        self.moving = np.zeros(shape, bool)
-        self.changed = np.zeros(shape, bool)
-        self.waiting = np.zeros(shape, bool)
-        """Changed, but not yet at rest."""
-        self._relit = np.zeros(shape, bool)
-        self._touched = np.zeros(shape, bool)
-
-    def cells(self, box: Box, scale: float = 1.0) -> tuple[slice, slice]:
-        """The cells of a box scaled about its centre: never none."""
-        return _cells(box, scale, self.cell, self.moved_at.shape)
-
-    def project(self, light: Array, white: int, lanes: Array, until: float) -> None:
-        """Takes note of what the projector now throws on each cell, so that the change is not taken for motion."""
-        if self.light is not None:
-            relit = grow(differs(light, self.light, 6), 2)
-            self.relit_until[relit] = until
-            self._relit |= relit
-        self.unread |= self.lanes & ~lanes
-        self.light, self.lanes = light, lanes
-        self.coloured = differs(light, np.full_like(light, white), 24)
-
-    def see(self, picture: Array, now: float, die_px: float) -> Array:
+    def see(self, picture: Relit, now: float, blind: Array) -> Array:
         """Takes the next picture. Gives the cells that are due to be read."""
-        picture = self._levelled(picture)
-        steady = (self.relit_until < now) & ~self.lanes
-        # A change of light shows between two frames, the earlier of which may be long past.
-        moving = differs(picture, self.picture) & (self.relit_until < self.now) & ~self.lanes
-        self.picture, self.now = picture, now
-        self.moving = grow(moving, max(1, round(0.4 * die_px / self.cell))) if moving.any() else moving
-        np.copyto(self.moved_at, now, where=self.moving)
-        self._touched |= self.moving
-
-        ours = self._relit & steady
-        if ours.any():
-            copy_where(self.reference, picture, ours & ~self._touched)
-            self._relit &= ~ours
-        self.changed = (differs(picture, self.reference) | self.unread) & steady
-        still = self.moved_at <= now - REST_S
-        self._touched &= ~still | self.changed | ~steady
-        due: Array = self.changed & still
-        if due.any() and not still.all():
-            labels = label(self.changed)
-            restless = np.zeros(labels.max() + 1, bool)
-            restless[labels[self.changed & ~still]] = True
-            due[due] = ~restless[labels[due]] | (self.moved_at[due] <= now - PATIENCE_S)
-        self.waiting = (self.changed & ~due) | ~still
+        if blind.any():
+            picture = picture.copy()
+            picture.take(self.picture, blind)
+        moving = picture.differs(self.picture) & ~self.blind
+        self.picture, self.now, self.blind = picture, now, blind
+        if moving.any():
+            moving = grow(without_specks(moving), 0.3 * self.die_cells)
+            self.moved_at[moving] = now
+        self.moving, self.still = moving, self.moved_at <= now - REST_S
+        self.changed = without_specks(picture.differs(self.settled))
+        restless = ~self.still | blind
+        # What only the light has changed, and by no more than could be expected, needs no reading.
+        relit = picture.lit_differently(self.settled) & ~restless
+        if relit.any():
+            self.settled.take(picture, relit & ~grow(self.changed, 2))
+        due: Array = self.unread & ~restless
+        if not (self.changed.any() or moving.any()):
+            self.arms, self.waiting, self.patches = self.grid.mask(), restless, np.zeros_like(self.patches)
+            return due
+        filled = fill_gaps(self.changed, 0.3 * self.die_cells)
+        self.patches = label(filled | moving)
+        self.arms = self._find_arms(filled)
+        unsettled = self.changed & ~(self.arms & (self._read_at > self.moved_at))
+        held_up = (self.arms | patches_at(self.patches, self.changed & restless)) & (self.moved_at > now - PATIENCE_S)
+        due |= unsettled & ~restless & ~held_up
+        self.waiting = restless | (unsettled & ~due)
         return due
 
     def accept(self, cells: Array) -> None:
         """These cells have been read."""
-        copy_where(self.reference, self.picture, cells)
+        self.settled.take(self.picture, grow(cells, 2) & ~self.waiting & ~self.arms)
+        self._read_at[cells] = self.now
         self.unread &= ~cells
 
-    def regions(self, cells: Array, die_px: float) -> list[Box]:
-        """Boxes that hold the centre of every die that could have changed these cells."""
-        grown = grow(cells, max(1, round(0.5 * die_px / self.cell)))
-        _, _, stats, _ = cv2.connectedComponentsWithStats(grown.view(np.uint8))
-        return [Box(*(self.cell * float(side) for side in row[:4])) for row in stats[1:]]
+    def start_afresh(self, picture: Relit) -> None:
+        self.picture, self.settled, self.unread = picture, picture.copy(), ~self.grid.mask()
+        self.changed, self.arms = self.grid.mask(), self.grid.mask()
 
-    def changed_all_over(self) -> bool:
-        rows, columns = (side // 6 for side in self.changed.shape)
-        tiles = self.changed[: 6 * rows, : 6 * columns].reshape(6, rows, 6, columns)
-        return bool(np.mean(tiles.any(axis=(1, 3))) > 0.4)
+    def is_at_rest(self, box: Box) -> bool:
+        return not self.waiting[self.grid.window(box, 0.6)].any()
 
-    def _levelled(self, picture: Array) -> Array:
-        """Undoes a flicker or a change of exposure."""
-        ratios = ((self.reference[::12, ::12, 1] + 1.0) / (picture[::12, ::12, 1] + 1.0)).ravel()
-        gain = float(np.partition(ratios, len(ratios) // 2)[len(ratios) // 2])
-        return cv2.convertScaleAbs(picture, alpha=gain) if 0.02 < abs(gain - 1) < 0.4 else picture
+    def last_moved(self, box: Box) -> float:
+        return float(self.moved_at[self.grid.window(box, 0.6)].max())
+
+    def glare(self, picture: Relit) -> Array:
+        """Washed-out spots that are wider than a piece, where the map mirrors the projector's lens."""
+        washed_out = np.equal(cv2.inRange(picture.clipped, (1,) * 3, (255,) * 3), 255)
+        if np.count_nonzero(washed_out) < 1.5 * self.die_cells**2:
+            return self.grid.mask()
+        wide = density(washed_out, 1.7 * self.die_cells) > 0.6
+        return np.asarray(wide & (density(washed_out, 7 * self.die_cells) < 0.3))
+
+    def is_changed_all_over(self) -> bool:
+        """As when the camera is bumped, the map is swapped, or the light is nothing like what was expected."""
+        rows, columns = (side // 6 for side in self.grid.shape)
+        changed = (self.changed & self.still)[: 6 * rows, : 6 * columns]
+        return share(changed) > 0.006 and share(changed.reshape(6, rows, 6, columns).mean(axis=(1, 3)) > 0.01) > 0.6
+
+    def _find_arms(self, filled: Array) -> Array:
+        arms = self.grid.mask()
+        for number in np.unique(self.patches[self._border]).tolist():
+            patch = (self.patches == number) & filled if number else arms[:0]
+            if np.count_nonzero(patch) < LEAST_ARM * self.die_cells**2:
+                continue
+            still_for = self.now - self.moved_at[patch].max()
+            if still_for < REST_S or (still_for < LYING_S and not self._has_left(patch)):
+                arms |= patch
+        return arms
+
+    def _has_left(self, patch: Array) -> bool:
+        return outline_step(self.settled.colours, patch) > 1.6 * outline_step(self.picture.colours, patch)
 
 
 class Trail:
-    """Follows the motion that took a die away, until it has all died down: until then the die may be put down."""
+    """Follows the hand that covered a die until it leaves, and every cell that it hid until that has been seen."""
 
-    def __init__(self, motion: Motion, box: Box) -> None:
-        cells = np.zeros_like(motion.moving)
-        cells[motion.cells(box, 1.5)] = True
-        self._cells = coarse(cells)
-        self.last_moved = motion.now
+    def __init__(self, motion: Motion) -> None:
+        self._motion = motion
+        self.started_at = motion.now
+        self._hand, self._swept, self._unseen = (motion.grid.mask() for _ in range(3))
 
-    def follow(self, labels: Array, now: float) -> None:
-        """`labels` numbers the connected patches of recent motion, on the coarse grid."""
-        met = np.zeros(labels.max() + 1, bool)
-        met[labels[self._cells]] = True
-        met[0] = False
-        if met.any():
-            self._cells, self.last_moved = met[labels], now
+    def follow(self, start: Box | None) -> None:
+        """Takes the next picture. Until the die is known to be gone, any hand at `start` may be the one."""
+        motion = self._motion
+        if start:
+            self._hand[motion.grid.window(start, 0.6)] = True
+        if self._hand.any():
+            met = patches_at(motion.patches, self._hand)
+            self._swept |= met
+            self._unseen |= met
+            self._hand = patches_at(motion.patches, met & (motion.moving | motion.arms)) | (self._hand & motion.blind)
+        self._unseen &= motion.changed | motion.blind
 
+    def is_over(self, margins: Array) -> bool:
+        """Nothing can have been put down unseen. A hand may go on resting in the margins."""
+        motion = self._motion
+        open_cells = np.count_nonzero(self._unseen & ~margins) + np.count_nonzero(self._hand & ~margins)
+        rolling = (self._hand & motion.moving & ~grow(motion.arms, motion.die_cells)).any()
+        return bool(open_cells < 0.1 * motion.die_cells**2 and not rolling)
 
-def coarse(mask: Array) -> Array:
-    return np.ascontiguousarray(mask[::3, ::3])
+    def passed(self, point: Point) -> bool:
+        grid = self._motion.grid
+        return bool(self._swept[grid.window(Box.around(point, self._motion.die_cells * grid.cell))].any())

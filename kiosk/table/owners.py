@@ -1,24 +1,26 @@
-"""Works out whose counter a die is, from where and beside what that combatant's counters have lain before."""
+"""Works out whose counter a die is: from the mini beside it, its colour, and where the last one lay."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from kiosk.table.appearance import Colour, colour_gap
+from kiosk.table.assignment import cheapest_assignment
 from kiosk.table.dice import Die, gap
-from kiosk.table.looks import Colour, Spot, colour_gap
-from vision.reading import Array, Box
+from kiosk.table.minis import Mini
+from vision.reading import Box
 
-REMEMBERED = 3
-NOBODY = 3.5
+COLOURS_KEPT = 6
+NOBODY = 6.5
 """The cost of leaving a die without an owner. Costs are roughly negative log likelihoods."""
-GOOD_FIT = 2.6
-"""From this cost up the kiosk asks, even if nobody else could own the die."""
-CLEAR_MARGIN = 1.5
-"""How much worse the next best reading of the table must be for the kiosk not to ask."""
-NEIGHBOURS = 2.5
-"""Dice fewer widths apart than this see each other's minis, so the margin must be twice as wide."""
+GOOD_FIT, POOR_FIT = 4.0, 5.5
+CLEAR_MARGIN, SOME_MARGIN = 2.5, 0.5
+"""How much worse the next best reading of the table must be for a guess to be sure, and for it to be likely."""
+MOST_TRUST = 0.9
+"""In a mini, which may have been mistaken for another."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,83 +28,87 @@ class Habit:
     """What is known of one combatant's counters."""
 
     place: Box
-    colours: tuple[Colour, ...]
-    minis: tuple[Spot, ...]
+    colours: tuple[Colour, ...] = ()
+    minis: Mapping[int, float] = field(default_factory=dict)
+    """The chance that each mini is this combatant's. What is left is the chance that it has not been found."""
+
+    def mini(self, minis: Sequence[Mini]) -> Mini | None:
+        return next((mini for mini in minis if self.minis.get(mini.id, 0) > 0.5), None)
 
 
 class Guess(NamedTuple):
     owner: str
     rivals: tuple[str, ...]
-    """Others whose it could as well be."""
-    sure: bool
+    """Others whose it could be."""
+    certainty: Literal["sure", "likely", "open"]
 
 
-def learn(habit: Habit | None, die: Die) -> Habit:
-    colours, minis = (habit.colours, habit.minis) if habit else ((), ())
-    if not die.tinted and all(colour_gap(colour, die.reading.colour) > 8 for colour in colours):
-        colours = (die.reading.colour, *colours)
-    minis = (die.beside.mini, *minis) if die.beside.mini and all(die.beside.mini is not m for m in minis) else minis
-    return Habit(die.reading.box, colours[: 2 * REMEMBERED], minis[:REMEMBERED])
+def beside(box: Box, mini: Mini, die_px: float | None) -> float:
+    """1 for a die in the square next to the mini, and less the further it lies."""
+    beyond = max(0.0, (math.dist(box.centre, mini.at) - mini.radius) / (die_px or box.size) - 0.95)
+    return 0.8 * math.exp(-((beyond / 0.35) ** 2)) + 0.2 * math.exp(-((beyond / 1.2) ** 2))
 
 
-def cost(habit: Habit, die: Die) -> float:
-    distance = min(2.2, (gap(habit.place, die.reading.box) / 3.0) ** 2)
-    gaps = [] if die.tinted else [colour_gap(colour, die.reading.colour) for colour in habit.colours]
-    colour = min(2.2, (min(gaps, default=18) / 20) ** 2)
-    if not (habit.minis and die.beside.spots):
-        return distance + colour + 1.0
-    likeness = max(die.beside.likeness(mini) for mini in habit.minis)
-    return distance + colour + 2.5 * float(np.clip((0.9 - likeness) / 0.3, 0, 1))
+def learn(
+    owner: str, habits: Mapping[str, Habit], die: Die, minis: Sequence[Mini], die_px: float | None, turn_began: float
+) -> Habit:
+    """From where the owner's counter lies, and from which minis have moved since the owner's turn began."""
+    habit = habits.get(owner, Habit(die.reading.box))
+    colours = habit.colours
+    if not die.tinted and all(colour_gap(colour, die.reading.colour) > 6 for colour in colours):
+        colours = (die.reading.colour, *colours)[:COLOURS_KEPT]
+    chances = {}
+    for mini in minis:
+        claimed = max((other.minis.get(mini.id, 0) for id, other in habits.items() if id != owner), default=0)
+        prior = habit.minis.get(mini.id, 0) + (1.03 - claimed) * (0.6 if mini.placed_at > turn_began else 0.05)
+        left_behind = 0.3 if mini.placed_at > die.placed_at else 0.01
+        chances[mini.id] = prior * max(beside(die.reading.box, mini, die_px), left_behind)
+    unfound = 0.02 * (1.3 - sum(habit.minis.get(mini.id, 0) for mini in minis))
+    total = unfound + sum(chances.values())
+    return Habit(die.reading.box, colours, {id: each / total for id, each in chances.items() if each > 0.02 * total})
 
 
-def guess_owners(dice: Sequence[Die], habits: Mapping[str, Habit], due: Mapping[str, str | None]) -> dict[int, Guess]:
+def cost(habit: Habit, die: Die, minis: Sequence[Mini], die_px: float | None) -> float:
+    box = die.reading.box
+    trusted = [(MOST_TRUST * habit.minis[mini.id], mini) for mini in minis if mini.id in habit.minis]
+    by_mini = sum(chance * beside(box, mini, die_px) for chance, mini in trusted)
+    by_place = (1 - sum(chance for chance, _ in trusted)) * 0.5 * math.exp(-((gap(habit.place, box) / 3.6) ** 2))
+    gaps = [colour_gap(colour, die.reading.colour) for colour in habit.colours]
+    colour = min(1.5 if die.tinted else 3.5, (min(gaps, default=15) / 16) ** 2)
+    return colour - math.log(by_mini + by_place + 0.03)
+
+
+def guess_owners(
+    dice: Sequence[Die],
+    habits: Mapping[str, Habit],
+    due: Mapping[str, str | None],
+    minis: Sequence[Mini] = (),
+    die_px: float | None = None,
+) -> dict[int, Guess]:
     """`due` gives the kind of die that each combatant should have rolled. A die that fits nobody is left out."""
     owners = [owner for owner in due if owner in habits]
     if not (dice and owners):
         return {}
-    costs = np.full((len(dice), len(owners) + len(dice)), NOBODY + 1.0)
+    costs = np.full((len(dice), len(owners) + len(dice)), NOBODY)
     for row, die in enumerate(dice):
         for column, owner in enumerate(owners):
             other_kind = due[owner] not in (None, "any", die.reading.kind) and die.reading.kind != "d10"
-            costs[row, column] = cost(habits[owner], die) + 0.7 * other_kind + 0.5 * (not die.reading.sure)
+            costs[row, column] = (
+                cost(habits[owner], die, minis, die_px) + 0.7 * other_kind + 0.3 * (not die.reading.sure)
+            )
     chosen = cheapest_assignment(costs)
-    holder = {column: row for row, column in enumerate(chosen)}
+    least = costs[range(len(dice)), chosen].sum()
     guesses = {}
     for row, column in enumerate(chosen):
         if column >= len(owners):
             continue
-        # What it would cost to give this die another column, whose holder would take this one in exchange.
-        extra = costs[row] - costs[row, column]
-        for other_column, other_row in holder.items():
-            extra[other_column] += costs[other_row, column] - costs[other_row, other_column]
-            if gap(dice[row].reading.box, dice[other_row].reading.box) < NEIGHBOURS:
-                extra[other_column] /= 2
-        extra[column] = np.inf
-        rivals = tuple(owners[c] for c in np.argsort(extra[: len(owners)]) if extra[c] < CLEAR_MARGIN)
-        contested = any(extra[c] < CLEAR_MARGIN for c in holder if c >= len(owners))
-        sure = not rivals and not contested and costs[row, column] < GOOD_FIT
-        guesses[dice[row].id] = Guess(owners[column], rivals, bool(sure))
+        without = costs.copy()
+        without[row, column] = 1e3
+        next_best = cheapest_assignment(without)
+        margin, fit = without[range(len(dice)), next_best].sum() - least, costs[row, column]
+        others = (next_best[row], *np.argsort(costs[row, : len(owners)]).tolist())
+        near = (c for c in others if c < len(owners) and c != column and costs[row, c] < fit + CLEAR_MARGIN)
+        sure, likely = margin >= CLEAR_MARGIN and fit < GOOD_FIT, margin >= SOME_MARGIN and fit < POOR_FIT
+        rivals = tuple(dict.fromkeys(owners[c] for c in near))
+        guesses[dice[row].id] = Guess(owners[column], rivals, "sure" if sure else "likely" if likely else "open")
     return guesses
-
-
-def cheapest_assignment(costs: Array) -> list[int]:
-    """The Hungarian method: a column for each row, of at least as many columns. SciPy would add 100 MB for this."""
-    rows, columns = costs.shape
-    row_price, column_price = np.zeros(rows), np.zeros(columns + 1)
-    holder = np.full(columns + 1, -1)
-    for row in range(rows):
-        holder[columns], column = row, columns
-        slack, came_from, visited = np.full(columns, np.inf), np.zeros(columns, int), np.zeros(columns + 1, bool)
-        while holder[column] >= 0:
-            visited[column] = True
-            reduced = costs[holder[column]] - row_price[holder[column]] - column_price[:columns]
-            better = ~visited[:columns] & (reduced < slack)
-            slack[better], came_from[better] = reduced[better], column
-            column = int(np.where(visited[:columns], np.inf, slack).argmin())
-            step = slack[column]
-            row_price[holder[visited]] += step
-            column_price[visited] -= step
-            slack[~visited[:columns]] -= step
-        while column != columns:
-            holder[column], column = holder[came_from[column]], int(came_from[column])
-    return [int(np.flatnonzero(holder[:columns] == row)[0]) for row in range(rows)]

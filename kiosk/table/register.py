@@ -1,280 +1,244 @@
-"""Keeps each die's identity as readings come and go."""
+"""Keeps each die's identity as readings come and go, and keeps scenery out."""
 
 import itertools
 import math
+import statistics
 from dataclasses import replace
 
 import cv2
 
-from kiosk.table import looks
-from kiosk.table.dice import CARRY_S, MOST_LOOKS, Die, Followed, Presence, carried_to, could_be, gap, pair_up, same_face
-from kiosk.table.motion import Motion, Trail, coarse, differs, grow, label
-from kiosk.table.surface import Surface
+from kiosk.table import appearance
+from kiosk.table.cells import share
+from kiosk.table.dice import MOST_LOOKS, Die, Followed, Place, gap, pair_up, same_face, shows_the_same
+from kiosk.table.minis import Circle, Minis
+from kiosk.table.motion import Motion
+from kiosk.table.projection import Throw
+from kiosk.table.surface import BareMap
 from vision.reading import Array, Box, Reading
 
-LIFT_CALM_S = 0.4
-"""How long after the hand has come to rest a die that it took counts as lifted."""
-LIFT_LIMIT_S = 8.0
-FORGET_S = 300.0
-"""Longer than a turn, during which a lifted counter still means that the turn has started."""
 DARK_LIMIT_S = 3.0
-HANDLED_S = 3.0
-PROVISIONAL_S = 2.0
-MOST_PROBES = 2
-MAX_DICE, MOST_LIFTED = 400, 64
+PROVISIONAL_S = 2.5
+"""The longest wait for the other light in which a provisional die is to be read."""
+LIKELY = 0.6
+"""The least confidence of a doubtful die that lay among sure ones from the start."""
+MAX_DICE = 400
+SURROUNDINGS = 3.2
+"""The side of a die's `Place`, in its own widths."""
 
 
 class Register:
-    def __init__(self, motion: Motion, serials: "itertools.count[int]") -> None:
-        self.motion = motion
-        self.surface = Surface(motion)
+    def __init__(
+        self, motion: Motion, throw: Throw, bare: BareMap, minis: Minis, serials: "itertools.count[int]"
+    ) -> None:
+        self._motion, self._throw, self._bare, self._minis = motion, throw, bare, minis
         self.followed: list[Followed] = []
         self._serials = serials
 
     def in_sight(self) -> list[Followed]:
         return [each for each in self.followed if each.die.presence == "seen"]
 
-    def at_rest(self, box: Box) -> bool:
-        core = self.motion.cells(box, 0.6)
-        return not (self.motion.waiting[core] | (self.motion.relit_until[core] >= self.motion.now)).any()
+    def circles(self, but: Followed | None = None) -> list[Circle]:
+        """Where dice are, and where one has been whose picture the bare map may still have."""
+        lying = (
+            each
+            for each in self.followed
+            if each.die.presence == "seen" or (each.die.presence == "covered" and not each.place.map_known)
+        )
+        return [(each.box.centre, 0.7 * each.box.size) for each in lying if each is not but and each.frames]
 
     def in_lane(self, box: Box) -> bool:
-        return bool(self.motion.lanes[self.motion.cells(box, 0.6)].any())
+        return bool(self._throw.lanes[self._motion.grid.window(box, 0.6)].any())
 
-    def was_touched(self, followed: Followed) -> bool:
-        return bool(self.motion.moved_at[self.motion.cells(followed.box, 0.6)].max() > followed.checked_at)
+    def to_check(self) -> list[Followed]:
+        """The dice at rest that a hand or the light has been at, or that need another frame."""
+        lying = (each for each in self.followed if each.die.presence in ("seen", "covered"))
+        stirred = (
+            each for each in lying if each.wants_another_look or self._was_touched(each) or self._was_relit(each)
+        )
+        return [each for each in stirred if self._motion.is_at_rest(each.box) and not self.in_lane(each.box)]
 
-    def was_relit(self, followed: Followed) -> bool:
-        return bool(self.motion.relit_until[self.motion.cells(followed.box, 0.3)].max() > followed.checked_at)
+    def check(self, followed: Followed, image: Array) -> bool:
+        """Settles what can be told without the reader. Gives whether the die must be read."""
+        die, motion = followed.die, self._motion
+        if followed.wants_another_look or (self._was_relit(followed) and (die.provisional or die.tinted)):
+            return True
+        if appearance.unchanged(followed.body, appearance.body(image, followed.box)):
+            followed.die, followed.checked_at, followed.trail = replace(die, presence="seen"), motion.now, None
+            return False
+        return True
 
-    def update(self, image: Array, readings: list[Reading], expected: list[Followed]) -> None:
-        """Takes the readings of some regions. `expected` are the dice that those should have held."""
-        untouched = {each.die.id for each in self.in_sight() if not self.was_touched(each)}
-        known = expected + [each for each in self.followed if each.die.presence in ("covered", "gone")]
-        pairs = pair_up(known, readings, [self._is_tinted(reading.box) for reading in readings], untouched)
+    def update(self, image: Array, readings: list[Reading], expected: list[Followed], survey: bool) -> list[Followed]:
+        """Takes the readings of some regions, and gives the dice that were put down.
+
+        `expected` are the dice that those regions should have held. A `survey` is a first look at the whole table.
+        """
+        untouched = {each.die.id for each in self.in_sight() if not self._was_touched(each)}
+        missing = [each for each in self.followed if each.die.presence in ("covered", "gone") and each not in expected]
+        pairs = pair_up(expected + missing, readings, [self._throw.is_tinted(r.box) for r in readings], untouched)
+        sizes = [reading.box.size for reading in readings if reading.sure]
         placed = []
         for index, reading in enumerate(readings):
             if index in pairs:
                 if self._seen_again(pairs[index], image, reading, pairs[index].die.id in untouched):
                     placed.append(pairs[index])
-            elif self._is_new(reading, expected) and (reading.sure or not self._is_ink(image, reading.box)):
-                placed.append(self._arrive(image, reading))
-        for followed in known:
-            if followed in pairs.values():
-                continue
-            if followed in expected:
+            elif self._has_room(reading.box, expected):
+                brought = False if survey else self._origin(reading, readings)
+                in_company = survey and len(sizes) > 1 and 0.75 < reading.box.size / statistics.median(sizes) < 1.3
+                if brought or (brought is not None and (reading.sure or (in_company and reading.confidence > LIKELY))):
+                    placed.append(self._arrive(image, reading, bool(brought)))
+        for followed in expected:
+            if followed not in pairs.values():
                 self._not_found(followed, image)
-            elif followed.die.presence == "covered" and looks.unchanged(followed.body, looks.body(image, followed.box)):
-                followed.die, followed.checked_at = replace(followed.die, presence="seen"), self.motion.now
-        if placed:
-            boxes, coloured = [each.box for each in self.in_sight()], self.motion.coloured
-            rare = looks.rarity(self.motion.picture)
-            for followed in placed:
-                beside = looks.look_beside(image, followed.box, boxes, rare, coloured, self.motion.cell)
-                followed.die = replace(followed.die, beside=beside)
+        return placed
 
-    def probe_glare(self, image: Array, box: Box) -> None:
-        """Something changed here, but no die was found. If glare may have washed one out, tries it in the dark."""
-        if self.motion.light is not None and self.at_rest(box) and looks.glares(looks.top_face(image, _blank(box))):
-            self._probe(image, box, dark=True)
-
-    def probe_colour(self, image: Array, changed: Array, die_px: float) -> None:
-        """If a die that a hand took may have been put down under a ring or a label, tries that spot in white light."""
-        motion, width = self.motion, max(round(die_px / self.motion.cell), 1)
-        if not any(each.die.presence == "gone" or each.trail for each in self.followed):
-            return
-        crowded = cv2.blur(changed.astype("f"), (3 * width, 3 * width)) > 0.45  # a resting hand
-        unexplained = (
-            changed & grow(motion.coloured, width // 4) & (motion.moved_at > motion.now - 1) & ~grow(crowded, width)
-        )
-        for each in self.followed:
-            if each.die.presence != "lifted":
-                unexplained[motion.cells(each.box, 1.2)] = False
-        shares = cv2.blur(unexplained.astype("f"), (width, width))
-        for _ in range(MOST_PROBES):
-            _, share, _, (column, row) = cv2.minMaxLoc(shares)
-            if share < 0.3:
-                return
-            box = Box.around(((column + 0.5) * motion.cell, (row + 0.5) * motion.cell), die_px)
-            self._probe(image, box, dark=False)
-            shares[motion.cells(box, 2.0)] = 0
-
-    def _probe(self, image: Array, box: Box, dark: bool) -> None:
-        blank = _blank(box)
-        if self._is_new(blank, []):
-            followed = self._arrive(image, blank)
+    def probe(self, image: Array, box: Box, dark: bool) -> None:
+        """Has a spot where no die was found tried in white light, or with `dark` in none."""
+        if self._has_room(box, []) and not self.in_lane(box):
+            followed = self._arrive(image, Reading(box, "d6", None, 0.0, False, box.centre), brought=True)
             followed.die = replace(followed.die, provisional=True, dark=dark)
-            followed.looks, followed.dark_until, followed.tried_dark = MOST_LOOKS, math.inf, True
+            followed.frames, followed.looks, followed.dark_until, followed.tried_dark = [], MOST_LOOKS, math.inf, dark
 
-    def review(self) -> None:
-        """Decides, for every frame, what became of the dice that are out of sight."""
-        self._follow_hands()
-        now = self.motion.now
+    def review_light(self) -> None:
+        """Ends the wait of dice for another light, and tries those that glare in the dark."""
+        now = self._motion.now
         for followed in list(self.followed):
             die = followed.die
-            if die.presence == "seen":
-                self._manage_glare(followed)
-                if die.provisional and now - followed.arrived_at > PROVISIONAL_S:
-                    followed.die = replace(followed.die, provisional=False)
-                    if die.dark or not die.reading.confidence:  # the other light showed nothing
-                        self.followed.remove(followed)
-            elif die.provisional:
-                self.followed.remove(followed)
-            elif now - die.left_at < CARRY_S and (moved := self._carried_to(followed)):
-                self._merge(followed, moved)
-            elif die.presence == "covered" and self.at_rest(followed.box) and self._is_bare(followed):
-                followed.die = replace(die, presence="gone")
-            elif die.presence == "gone":
-                calm = followed.trail is None or now - followed.trail.last_moved >= LIFT_CALM_S
-                calm = calm and not any(each.die.provisional for each in self.followed)
-                if calm or now - die.left_at > LIFT_LIMIT_S:
-                    followed.die, followed.trail = replace(die, presence="lifted", lifted_at=now, closeup=None), None
-            elif now - die.left_at > FORGET_S:
-                self.followed.remove(followed)
-        lifted = sorted(
-            (each for each in self.followed if each.die.presence == "lifted"), key=lambda e: e.die.lifted_at
-        )
-        for followed in lifted[:-MOST_LIFTED]:  # or in quick play they would fill the register
-            self.followed.remove(followed)
-        self.surface.learn([each.box for each in self.followed if each.die.presence in ("seen", "covered")])
+            if die.provisional and (die.presence != "seen" or now - followed.arrived_at > PROVISIONAL_S):
+                followed.die = replace(die, provisional=False)
+                if die.presence != "seen" or not die.brought or not followed.frames:
+                    self.followed.remove(followed)
+            elif die.presence != "seen" or die.provisional:
+                continue
+            elif die.dark and now > followed.dark_until and not die.reading.sure:
+                followed.die = replace(die, dark=False)
+            elif not (die.reading.sure or followed.tried_dark or followed.wants_another_look):
+                followed.tried_dark = True
+                if self._throw.is_on and appearance.glares(followed.top_face):
+                    followed.die, followed.dark_until = replace(die, dark=True), now + DARK_LIMIT_S
+
+    def read_again(self) -> None:
+        """The reader has been taught something."""
+        for followed in self.in_sight():
+            if followed.frames:
+                followed.frames, followed.looks = [], 0
 
     def shift(self, matrix: Array) -> None:
-        """The whole view moved by this matrix, in cells."""
-        self.surface.shift(matrix)
-        cell = self.motion.cell
+        """The whole view has moved by this matrix, in camera pixels."""
         for followed in self.followed:
-            reading, (x, y) = followed.die.reading, followed.box.centre
-            dx, dy = (matrix @ (x / cell, y / cell, 1) * cell - (x, y)).tolist()
-            box = reading.box._replace(x=reading.box.x + dx, y=reading.box.y + dy)
-            top = (reading.top[0] + dx, reading.top[1] + dy)
-            followed.die = replace(followed.die, reading=replace(reading, box=box, top=top))
+            x, y = (matrix @ (*followed.box.centre, 1)).tolist()
+            followed.move_to((x, y))
+            window = self._motion.grid.window(followed.box, SURROUNDINGS)
+            picture = self._motion.settled[window].copy()
+            followed.place = Place(window, picture, followed.place.map_known, picture)
 
-    def _follow_hands(self) -> None:
-        motion = self.motion
+    def start_afresh(self) -> None:
+        """The bare map has been learnt anew, with whatever lies on it."""
         for followed in self.followed:
-            if followed.die.presence in ("seen", "covered") and motion.moving[motion.cells(followed.box, 0.3)].all():
-                followed.trail = Trail(motion, followed.box)
-            elif followed.trail and motion.now - followed.trail.last_moved > 2 * LIFT_CALM_S:
-                followed.trail = None
-        trails = [each.trail for each in self.followed if each.trail]
-        if trails and motion.waiting.any():
-            labels = label(coarse(motion.waiting))
-            for trail in trails:
-                trail.follow(labels, motion.now)
+            followed.place, followed.checked_at = replace(followed.place, map_known=False), -math.inf
 
-    def _is_tinted(self, box: Box) -> bool:
-        return bool(self.motion.coloured[self.motion.cells(box, 0.6)].mean() > 0.15)
+    def place_of(self, box: Box, brought: bool) -> Place:
+        """The map under a die is known if the map right round it is as it was."""
+        motion, grid = self._motion, self._motion.grid
+        window = grid.window(box, SURROUNDINGS)
+        others = [circle for circle in self.circles() + self._minis.circles(1.2) if circle[0] != box.centre]
+        ring = grid.disc(window, box.centre, 1.05 * box.size) & ~grid.disc(window, box.centre, 0.7 * box.size)
+        ring &= ~grid.discs(others)[window]
+        covered, picture, before = self._bare.covered(window), motion.picture[window], motion.settled[window]
+        core = grid.disc(window, box.centre, 0.38 * box.size)
+        known = brought and share(covered[ring]) < 0.25 and share(covered[core]) >= 0.1
+        return Place(window, picture.copy(), known, before.copy())
 
-    def _is_ink(self, image: Array, box: Box) -> bool:
-        """It was there from the start, and looks like the map round it."""
-        core = self.motion.cells(box, 0.6)
-        return not differs(self.motion.picture[core], self.surface.bare[core]).any() and looks.is_flat(image, box)
+    def _was_touched(self, followed: Followed) -> bool:
+        return self._motion.last_moved(followed.box) > followed.checked_at
 
-    def _is_new(self, reading: Reading, expected: list[Followed]) -> bool:
-        if any(gap(each.box, reading.box) < 0.4 for each in self.in_sight() if each not in expected):
+    def _was_relit(self, followed: Followed) -> bool:
+        return bool(self._throw.changed_at[self._motion.grid.window(followed.box, 0.5)].max() > followed.checked_at)
+
+    def _has_room(self, box: Box, expected: list[Followed]) -> bool:
+        others = (each for each in self.in_sight() if each not in expected)
+        return len(self.followed) < MAX_DICE and all(gap(each.box, box) >= 0.4 for each in others)
+
+    def _origin(self, reading: Reading, readings: list[Reading]) -> bool | None:
+        """True if a hand brought this die, None if it is the map or a mini, and False if that cannot be told."""
+        motion, grid, box = self._motion, self._motion.grid, reading.box
+        core = grid.window(box, 0.6)
+        if share(motion.arms[core]) > 0.5 or share(motion.changed[grid.window(box, 3.5)]) > 0.6:
             return False
-        if self._is_tinted(reading.box) and not reading.sure:
-            handled = self.motion.moved_at[self.motion.cells(reading.box, 0.6)].max() > self.motion.now - HANDLED_S
-            if not handled or self.surface.is_only_light(reading.box):
-                return False
-        # What has long been part of the map, such as a printed number, needs a sure reading to become a die.
-        return len(self.followed) < MAX_DICE and (reading.sure or not self.surface.is_known_map(reading.box, looks=4))
+        covered = self._bare.covered(core)
+        if reading.sure:
+            return True if share(covered) >= 0.1 else False if share(motion.changed[core]) > 0.3 else None
+        better = [other.box for other in readings if other.confidence > reading.confidence]
+        if any(gap(box, other) < 0.62 for other in better):
+            return None
+        if share(motion.changed[core] | motion.unread[core]) < 0.1:
+            covered &= ~grid.discs(self._minis.circles(1.1))[core]
+        covered &= ~grid.discs([(other.centre, 0.5 * other.size) for other in better])[core]
+        return (share(covered) >= 0.15 and not self._minis.is_base(box)) or None
 
-    def _arrive(self, image: Array, reading: Reading) -> Followed:
-        now = self.motion.now
-        if self.surface.is_known_map(reading.box):
-            self.surface.forget(reading.box)
-        tinted = self._is_tinted(reading.box)
-        die = Die(next(self._serials), reading, next(self._serials), now, tinted=tinted)
-        die = _with_closeup(replace(die, provisional=tinted and not reading.sure), image)
-        body, top_face = looks.body(image, reading.box), looks.top_face(image, reading)
-        followed = Followed(die, [reading], body, top_face, self.surface.surroundings(reading.box), now, now)
+    def _arrive(self, image: Array, reading: Reading, brought: bool) -> Followed:
+        now, tinted = self._motion.now, self._throw.is_tinted(reading.box)
+        die = Die(next(self._serials), reading, next(self._serials), now, brought=brought, tinted=tinted)
+        die = _with_closeup(replace(die, provisional=tinted and not (reading.sure and brought)), image)
+        body, top_face = appearance.body(image, reading.box), appearance.top_face(image, reading)
+        followed = Followed(die, [reading], body, top_face, self.place_of(reading.box, brought), now, now)
+        if die.provisional:
+            followed.looks = MOST_LOOKS
         self.followed.append(followed)
         return followed
 
     def _seen_again(self, followed: Followed, image: Array, reading: Reading, untouched: bool) -> bool:
-        """Gives whether the die was moved or turned."""
-        die, now = followed.die, self.motion.now
-        followed.checked_at = now
-        body = looks.body(image, followed.box)
-        if looks.unchanged(followed.body, body):
-            followed.die = replace(die, presence="seen")
-            followed.add_frame(reading)
-            return False
-        if untouched and not die.provisional:  # only the light has changed: the better read stands
-            followed.body = body
-            if die.tinted and not self._is_tinted(reading.box):
-                plain = replace(die, reading=replace(die.reading, colour=reading.colour), tinted=False)
-                followed.die = _with_closeup(plain, image)
-            if reading.sure and not die.reading.sure:
+        """Gives whether the die was moved or turned, or is now known to be a die."""
+        die, now, tinted = followed.die, self._motion.now, self._throw.is_tinted(reading.box)
+        followed.checked_at, followed.trail = now, None
+        body = appearance.body(image, followed.box)
+        unchanged = appearance.unchanged(followed.body, body)
+        better_light = (die.provisional and (die.dark or not tinted)) or (die.tinted and not tinted)
+        if (unchanged or untouched) and not better_light:
+            followed.die, followed.body = replace(die, presence="seen"), body
+            if reading.sure and not (unchanged or die.reading.sure):
                 followed.frames, followed.looks = [], 0
-            if reading.sure:
+            if unchanged or reading.sure or followed.wants_another_look:  # in another light, the better read stands
                 followed.add_frame(reading)
             return False
-        top_face = looks.top_face(image, reading)
-        kept_face = same_face(followed, reading, top_face)
+        top_face = appearance.top_face(image, reading)
+        kept_face = untouched or unchanged or same_face(followed, reading, top_face)
         moved = not kept_face or die.presence == "gone" or gap(followed.box, reading.box) > 0.5
-        face = die.face if kept_face else next(self._serials)
-        placed_at = now if moved else die.placed_at
-        followed.die = _with_closeup(
-            Die(die.id, reading, face, placed_at, tinted=self._is_tinted(reading.box), beside=die.beside), image
-        )
-        followed.die = replace(followed.die, dark=die.dark and gap(die.reading.box, reading.box) < 0.5)
-        followed.frames, followed.looks, followed.tried_dark = [reading], 1, followed.die.dark
-        followed.body, followed.top_face = looks.body(image, reading.box), top_face
-        followed.around = self.surface.surroundings(reading.box)
+        if untouched and die.reading.sure and not reading.sure and shows_the_same(die.reading, reading):
+            reading = replace(reading, sure=True, confidence=die.reading.confidence)
+        brought = die.brought or moved
+        seen = Die(die.id, reading, die.face if kept_face else next(self._serials), now if moved else die.placed_at)
+        dark = die.dark and gap(followed.box, reading.box) < 0.5
+        followed.die = _with_closeup(replace(seen, brought=brought, tinted=tinted, dark=dark), image)
+        followed.frames, followed.looks, followed.tried_dark = [reading], 1, dark
+        followed.body, followed.top_face = appearance.body(image, reading.box), top_face
+        earlier, followed.place = followed.place, self.place_of(reading.box, die.brought)
+        if gap(die.reading.box, reading.box) < 0.8:  # what lay here just before was the die itself
+            followed.place = replace(followed.place, before=earlier.before_in(followed.place))
+        if die.provisional and not (brought or reading.sure):
+            self.followed.remove(followed)
         return moved or die.provisional
 
     def _not_found(self, followed: Followed, image: Array) -> None:
-        die, motion = followed.die, self.motion
-        touched = self.was_touched(followed)
+        die, motion = followed.die, self._motion
+        touched = self._was_touched(followed)
         last_seen, followed.checked_at = followed.checked_at, motion.now
-        if looks.unchanged(followed.body, looks.body(image, followed.box)):
+        if die.provisional:
+            if die.dark or not self._throw.is_tinted(followed.box):
+                self.followed.remove(followed)
+        elif appearance.unchanged(followed.body, appearance.body(image, followed.box)):
+            followed.die, followed.trail = replace(die, presence="seen"), None
             if followed.wants_another_look:
                 followed.add_frame(None)
-        elif not touched and (self._is_tinted(followed.box) or not die.provisional):  # it is only badly lit
+        elif die.presence != "seen":
+            return
+        elif touched:
+            left_at = followed.trail.started_at if followed.trail else max(last_seen, motion.now - 2.0)
+            followed.die = replace(die, presence="covered", left_at=left_at)
+        elif die.tinted and not self._throw.is_tinted(followed.box):
+            followed.die, followed.body = replace(die, tinted=False), appearance.body(image, followed.box)
+            followed.add_frame(None)
+        else:  # it is only badly lit
             followed.looks += 1
-        else:
-            # The last motion over it may have outlasted the moment at which it was put down elsewhere.
-            left_at = max(last_seen, min(motion.moved_at[motion.cells(followed.box, 0.6)].max(), motion.now) - 2.0)
-            presence: Presence = "gone" if self._is_bare(followed) else "covered"
-            followed.die = replace(die, presence=presence, left_at=float(left_at), dark=False)
-
-    def _is_bare(self, followed: Followed) -> bool:
-        """Another die in its place counts, and so does glare; a guess made in coloured light does not."""
-        others = (each for each in self.in_sight() if each.die.dark or not each.die.provisional)
-        replaced = any(each is not followed and gap(each.box, followed.box) < 0.5 for each in others)
-        return replaced or self.surface.is_bare(followed.box, followed.around)
-
-    def _carried_to(self, missing: Followed) -> Followed | None:
-        """A lifted die yields to its twin that a hand may have just taken, until that one has been looked for."""
-        moved = carried_to(missing, self.followed)
-        if moved and missing.die.presence == "lifted":
-            for each in self.in_sight():
-                twin = each.die.reading.value == moved.die.reading.value and could_be(each.die, moved.die.reading, True)
-                if twin and each is not moved and self.was_touched(each):
-                    return None
-        return moved
-
-    def _merge(self, missing: Followed, moved: Followed) -> None:
-        face = missing.die.face if same_face(missing, moved.die.reading, moved.top_face) else moved.die.face
-        moved.die = replace(moved.die, id=missing.die.id, face=face)
-        moved.arrived_at = missing.arrived_at
-        self.followed.remove(missing)
-
-    def _manage_glare(self, followed: Followed) -> None:
-        """A die stays in the dark for as long as it reads better there."""
-        die = followed.die
-        if die.dark and self.motion.now > followed.dark_until and not die.reading.sure:
-            followed.die = replace(die, dark=False)
-        elif not (die.reading.sure or followed.tried_dark or followed.wants_another_look):
-            followed.tried_dark = True
-            if self.motion.light is not None and looks.glares(followed.top_face):
-                followed.die, followed.dark_until = replace(die, dark=True), self.motion.now + DARK_LIMIT_S
-
-
-def _blank(box: Box) -> Reading:
-    return Reading(box, "d6", None, 0.0, False, box.centre)
 
 
 def _with_closeup(die: Die, image: Array) -> Die:

@@ -1,95 +1,111 @@
-"""Remembers the bare map, to tell a die that was lifted from one that is hidden."""
+"""The bare map. It is learnt from the first picture, and put right wherever the table shows that to be wrong."""
+
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from kiosk.table.motion import Motion, copy_where, differs
-from vision.reading import Array, Box
+from kiosk.table.cells import Window, border, density, fill_gaps, grow, label, patches_at, share, without_specks
+from kiosk.table.light import Light
+from kiosk.table.motion import Motion
+from vision.reading import Array
 
 LEARN_EVERY_S = 1.0
-MAX_CREDIT = 20
-"""How many looks in a row it takes for a new thing, such as a parked mini, to count as part of the map."""
-ALIKE = 13
-ONLY_LIGHT = 9
+LOOKS_TO_LEARN = 6
+"""For how many looks something that is no piece, such as a line in marker pen, must stay to become part of the map."""
+SURFACE_EVERY_S = 3.0
+SHIFTED_ERROR = 30
+WIDEST_PIECE = 3.5
+"""In die widths."""
+_GUESSED_ERROR = 50
 
 
+@dataclass(frozen=True, eq=False)
 class Surface:
+    """What the projection falls on."""
+
+    picture: Array
+    """The camera's whole view of the bare map under projected white, at the size of its previews."""
+    room: tuple[float, float, float]
+    """How bright projected black looks to the camera beside projected white: blue, green and red, from 0 to 1."""
+
+
+class BareMap:
     def __init__(self, motion: Motion) -> None:
         self._motion = motion
-        self.bare = motion.picture.copy()
-        self._credit = np.ones(self.bare.shape[:2], np.int8)
+        self.picture = motion.picture.copy()
+        self._strange_for = np.zeros(motion.grid.shape, np.uint8)
+        self.under_dice = motion.grid.mask()
+        """Never learnt, or a hand that rests on a die would come to be the map that shows when it is lifted."""
         self._learnt_at = motion.now
+        self._surface: Surface | None = None
+        self._surface_at, self._published = motion.now, self.picture.colours
 
-    def learn(self, dice: list[Box]) -> None:
-        motion = self._motion
-        if motion.now - self._learnt_at < LEARN_EVERY_S:
-            return
-        self._learnt_at = motion.now
-        open_cells = ~motion.waiting & ~motion.coloured
-        for box in dice:
-            open_cells[motion.cells(box, 1.2)] = False
-        agrees = ~differs(motion.picture, self.bare, ALIKE)
-        self._credit += open_cells & agrees & (self._credit < MAX_CREDIT)
-        self._credit -= open_cells & ~agrees
-        outvoted = self._credit < 0
-        copy_where(self.bare, motion.picture, outvoted)
-        self._credit[outvoted] = 1
+    def covered(self, window: Window | None = None) -> Array:
+        """The cells that do not show the map."""
+        if window:
+            return self._motion.picture[window].differs(self.picture[window])
+        return without_specks(self._motion.picture.differs(self.picture))
 
-    def is_known_map(self, box: Box, looks: int = 1) -> bool:
-        """The middle of the box is as it was, with no die on it, at that many looks or more."""
-        core = self._motion.cells(box, 0.6)
-        same = ~differs(self._motion.picture[core], self.bare[core], ALIKE)
-        return bool((same & (self._credit[core] >= looks)).mean() >= 0.8)
+    def adopt(self, cells: Array) -> None:
+        """What these cells show now is the map."""
+        self.picture.take(self._motion.picture, cells & ~(self._motion.waiting | self._motion.arms | self.under_dice))
 
-    def is_only_light(self, box: Box) -> bool:
-        """The bare map and the projection account for all that is seen in the box."""
-        motion, cells = self._motion, self._motion.cells(box, 0.8)
-        if motion.light is None:
-            return False
-        seen, bare, light = (
-            each[cells].reshape(-1, 3).astype(float) for each in (motion.picture, self.bare, motion.light)
+    def too_large(self, cells: Array) -> Array:
+        """The patches of these cells that cannot be pieces, such as a book or a new sheet of the map."""
+        width = self._motion.die_cells
+        if np.count_nonzero(cells) < 4 * width**2:
+            return self._motion.grid.mask()
+        filled = fill_gaps(cells, 0.2 * width)
+        seeds = (density(filled, WIDEST_PIECE * width) > 0.9) | (
+            border(cells.shape) & (density(filled, 2 * width) > 0.8)
         )
-        # How much the projector adds to the room's light is unknown, and is fitted.
-        parts = np.column_stack([bare.ravel(), (bare * light).ravel() / 255])
-        fitted = parts @ np.linalg.lstsq(parts, seen.ravel(), rcond=None)[0]
-        return bool(np.abs(fitted - seen.ravel()).mean() < ONLY_LIGHT)
+        return patches_at(label(filled), seeds)
 
-    def forget(self, box: Box) -> None:
-        """What was taken for map here is a die."""
-        self._credit[self._motion.cells(box, 1.2)] = 0
+    def is_due(self) -> bool:
+        return self._motion.now - self._learnt_at >= LEARN_EVERY_S
 
-    def is_bare(self, box: Box, around: Array) -> bool:
-        """`around` is `surroundings(box)` from when the die was last seen."""
+    def learn(self, covered: Array, pieces: Array) -> None:
+        """Takes one look at the cells on which no piece stands."""
         motion = self._motion
-        outer = motion.cells(box, 4.0)
-        picture = motion.picture[outer]
-        ring = ~motion.coloured & (motion.relit_until < motion.now)
-        ring[motion.cells(box, 1.3)] = False
-        ring = ring[outer]
-        if around.shape != picture.shape:  # the view has shifted at its edge
-            around = self.bare[outer]
-        kept = ring & ~differs(picture, around, ALIKE)
-        # A hand can be much the colour of parchment, but it also lies over what is round the die.
-        if (ring & ~kept & differs(picture, self.bare[outer], ALIKE)).sum() > 0.3 * ring.sum():
-            return False
-        if self.is_known_map(box) or not kept.any():
-            return self.is_known_map(box)
-        # The map under this die was never seen, and should look like that round it.
-        core = motion.picture[motion.cells(box, 0.6)].reshape(-1, 1, 3).astype(np.int16)
-        palette = around[kept].reshape(1, -1, 3).astype(np.int16)
-        core, palette = core[:: 1 + len(core) // 64], palette[:, :: 1 + palette.shape[1] // 400]
-        share_alike = (np.abs(core - palette).max(axis=2) <= ALIKE).mean(axis=1)
-        return bool((share_alike >= 0.03).mean() >= 0.7)
-
-    def surroundings(self, box: Box) -> Array:
-        return self._motion.picture[self._motion.cells(box, 4.0)].copy()
+        self._learnt_at = motion.now
+        in_sight = ~(pieces | grow(motion.waiting | motion.changed | motion.arms, 2))
+        covered = grow(covered, 1)
+        self._strange_for = (self._strange_for + in_sight) * (covered & ~pieces)
+        better_lit = cv2.subtract(self.picture.error, motion.picture.error).max(axis=2) > 8
+        self.adopt(in_sight & ((self._strange_for >= LOOKS_TO_LEARN) | (better_lit & ~covered)))
 
     def shift(self, matrix: Array) -> None:
-        self.bare = warped(self.bare, matrix)
+        """Moving a picture blurs it, so each cell is learnt again when it is next in sight."""
+        self.picture = self.picture.shifted(matrix)
+        np.maximum(self.picture.error, SHIFTED_ERROR, out=self.picture.error)
 
+    def start_afresh(self) -> None:
+        self.picture = self._motion.picture.copy()
 
-def warped(picture: Array, matrix: Array) -> Array:
-    return cv2.warpAffine(picture, matrix, picture.shape[1::-1], flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    def surface(self, light: Light, preview: Array) -> Surface:
+        """One object for as long as it is nearly right, since the projection that is made from it must be steady."""
+        known, motion = self._surface, self._motion
+        if known and (motion.now - self._surface_at < SURFACE_EVERY_S or motion.waiting.any()):
+            return known
+        self._surface_at = motion.now
+        room = light.under(np.zeros(3)) / light.under(np.full(3, 255))
+        # Under projected lettering the map's own colour is uncertain, and is taken from round about.
+        sure = np.equal(cv2.inRange(self.picture.error, (0,) * 3, (_GUESSED_ERROR,) * 3), 255)
+        weights, colours = cv2.merge([sure + np.float32(0.01)] * 3), self.picture.colours.astype(np.float32)
+        small = cv2.divide(cv2.blur(colours * weights, (9, 9)), cv2.blur(weights, (9, 9)), dtype=cv2.CV_8U)
+        cv2.copyTo(self.picture.colours, sure.view(np.uint8), small)
+        if known and np.abs(room - known.room).max() < 0.12 and share(cv2.absdiff(small, self._published) > 30) < 0.02:
+            return known
+        # Where the map is in plain view, the preview has finer detail than the cells.
+        size = preview.shape[1::-1]
+        in_view = ~grow(self.covered() | motion.blind | (motion.picture.error.max(axis=2) > _GUESSED_ERROR), 1)
+        picture = cv2.resize(small, size, interpolation=cv2.INTER_CUBIC)
+        sharp = cv2.divide(preview, cv2.resize(light.on_cells, size), dtype=cv2.CV_8U)
+        cv2.copyTo(sharp, cv2.resize(in_view.view(np.uint8), size, interpolation=cv2.INTER_NEAREST), picture)
+        blue, green, red = room.tolist()
+        self._published, self._surface = small, Surface(picture, (blue, green, red))
+        return self._surface
 
 
 def find_shift(before: Array, after: Array) -> Array | None:
@@ -103,7 +119,7 @@ def find_shift(before: Array, after: Array) -> Array | None:
     if tracked.sum() < 12:
         return None
     matrix, inliers = cv2.estimateAffinePartial2D(corners[tracked], found[tracked], ransacReprojThreshold=0.5)
-    if matrix is None or inliers.sum() < 0.5 * len(corners):
+    if matrix is None or inliers.sum() < 0.4 * len(corners):
         return None
     travel = np.linalg.norm(cv2.transform(corners, matrix) - corners, axis=2).max()
-    return np.asarray(matrix) if travel >= 0.2 else None
+    return np.asarray(matrix) if travel >= 0.3 else None

@@ -1,5 +1,6 @@
 """Turns the counters on show into the commands that open the round."""
 
+import math
 import random
 
 from kiosk.model.view import Mark
@@ -51,9 +52,9 @@ def bind(scene: Scene, combatant: str, mark: Mark) -> None:
         remember(scene, combatant, die)
 
 
-def remember(scene: Scene, combatant: str, die: Die) -> None:
-    scene.round.boxes[combatant] = die.reading.box
-    scene.notes.habits[combatant] = learn(scene.notes.habits.get(combatant), die)
+def remember(scene: Scene, combatant: str, die: Die, turn_began: float = math.inf) -> None:
+    table, habits = scene.table, scene.notes.habits
+    habits[combatant] = learn(combatant, habits, die, table.minis, table.die_px, turn_began)
 
 
 def _roll(scene: Scene, id: str, value: int) -> Roll:

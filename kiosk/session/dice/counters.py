@@ -10,8 +10,9 @@ from kiosk.model.view import Mark
 from kiosk.rules.offers import RollDue
 from kiosk.session.dice.scene import Scene
 from kiosk.session.steps import Action, Menu
+from kiosk.table.assignment import cheapest_assignment
 from kiosk.table.dice import Die, gap
-from kiosk.table.owners import Guess, cheapest_assignment, guess_owners
+from kiosk.table.owners import Guess, guess_owners
 from kiosk.text import Text
 
 NEAR = 5.5
@@ -130,10 +131,14 @@ def _give_owners(scene: Scene, marks: dict[int, Mark], dues: dict[str, RollDue])
     free = {id: due.die for id, due in dues.items() if id not in said.values()}
     # A die left from last round must not take its owner from the new one beside it.
     old = {die.id for die in dice if marks[die.id].doubt in (Text("doubt.stale"), Text("doubt.early"))}
-    guesses = guess_owners([die for die in dice if die.id not in old], scene.notes.habits, free)
+    guesses = guess_owners(
+        [die for die in dice if die.id not in old], scene.notes.habits, free, scene.table.minis, scene.table.die_px
+    )
     for guess in guesses.values():
         del free[guess.owner]
-    guesses |= guess_owners([die for die in dice if die.id in old], scene.notes.habits, free)
+    guesses |= guess_owners(
+        [die for die in dice if die.id in old], scene.notes.habits, free, scene.table.minis, scene.table.die_px
+    )
     if dues and not _had_nameless(scene):
         for id in old - guesses.keys():
             marks[id] = replace(marks[id], role="other", doubt=None, hint=Text("hint.leftover"))
@@ -164,7 +169,10 @@ def _ask_owners(
     pages = []
     for id, mark in marks.items():
         guess = guesses.get(id)
-        if mark.role != "proposed" or id in scene.round.edits.owners or (guess and guess.sure):
+        if mark.role != "proposed" or id in scene.round.edits.owners or (guess and guess.certainty == "sure"):
+            continue
+        if guess and guess.certainty == "likely":  # a glance will do, and costs no key if the guess is right
+            marks[id] = replace(mark, doubt=mark.doubt or Text("doubt.owner"))
             continue
         spare = guess is None and not missing
         if spare and not (scene.dues and scene.last_round and not _had_nameless(scene) and mark.colour):

@@ -9,8 +9,8 @@ from kiosk.rules.offers import RollDue, Traits, traits
 from kiosk.rules.state import Fight
 from kiosk.rules.track import Track
 from kiosk.session.dice.notes import Notes, RoundNotes
+from kiosk.table.appearance import colour_name
 from kiosk.table.dice import Die
-from kiosk.table.looks import colour_name
 from kiosk.table.watcher import Table
 from kiosk.text import Text, plain
 from vision.reading import Box
@@ -77,7 +77,7 @@ class Scene:
             correction.value if correction else reading.value,
             reading.box,
             reading.top if reading.top != (0.0, 0.0) else reading.box.centre,
-            die.beside.mini.at if die.beside.mini else None,
+            None,
             reading.colour,
             Text("joined", (Text(f"colour.{colour_name(reading.colour)}"), kind)),
             corrected=correction is not None,

@@ -1,5 +1,6 @@
 """A round under way: which die is whose, and what is meant when one is lifted or turned."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -50,6 +51,8 @@ def follow(scene: Scene) -> None:
     for holder in holders(scene):
         role = status(scene, holder)
         if role == "done":
+            if holder.id not in notes.done_at and (die := die_of(scene, holder)):
+                remember(scene, holder.id, die, notes.acting_since.get(holder.id, math.inf))
             notes.done_at.setdefault(holder.id, scene.now)
             notes.acting_since.pop(holder.id, None)
             continue
@@ -61,8 +64,8 @@ def follow(scene: Scene) -> None:
         die = die_of(scene, holder)
         if die is None or die.presence in ("gone", "lifted"):
             _find_again(scene, holder, die, role)
-        elif die.presence == "seen" and die.reading.box != notes.boxes.get(holder.id):
-            remember(scene, holder.id, die)
+        else:
+            notes.boxes[holder.id] = die.reading.box
 
 
 def _find_again(scene: Scene, holder: Entry, lost: Die | None, role: Role) -> None:

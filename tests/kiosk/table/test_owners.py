@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from kiosk.model import intents
 from kiosk.sim.world import Piece
-from kiosk.table.owners import cheapest_assignment
+from kiosk.table.assignment import cheapest_assignment
 
 
 @given(st.integers(0, 4), st.integers(0, 2), st.integers(0, 10_000))

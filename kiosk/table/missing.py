@@ -1,0 +1,195 @@
+"""Decides what became of a die that is out of sight: it is hidden, it was carried elsewhere, or it was lifted.
+
+A lift ends a turn, so it needs evidence for each of these: the map shows in the die's place; the hand has left; all
+that the hand hid has been seen since; and nothing was put down there that could be the die.
+"""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from kiosk.table.appearance import colour_gap
+from kiosk.table.cells import border, edges, grow, share
+from kiosk.table.dice import SAME_COLOUR, Followed, Place, could_be, gap, same_face, shows_the_same
+from kiosk.table.minis import Minis, Thing
+from kiosk.table.motion import Motion, Trail
+from kiosk.table.projection import Throw
+from kiosk.table.register import Register
+from kiosk.table.relit import Relit
+from kiosk.table.surface import BareMap
+from vision.reading import Array
+
+RETURN_S = 20.0
+"""The longest that a lifted die may be away and still be known again."""
+WITH_MINI_S = 6.0
+"""How long a lift waits while a mini that left together with the die is still in the air."""
+FORGET_S = 300.0
+"""Longer than a turn, during which a lifted counter still means that the turn has started."""
+MOST_LIFTED = 64
+SAME_COLOUR_ELSEWHERE = 45.0
+"""For a die that a hand has carried: it may have come into a shadow or a glare."""
+ROUGH_MATCH = 12
+"""In levels: how far off a map may be that was learnt in another light, or before the camera was bumped."""
+NO_PIECE = 0.45
+"""Below this `prominence`, a spot whose map was never seen is taken to be bare."""
+
+
+class MissingDice:
+    def __init__(self, motion: Motion, throw: Throw, bare: BareMap, minis: Minis, register: Register) -> None:
+        self._motion, self._throw, self._bare, self._minis, self._register = motion, throw, bare, minis, register
+
+    def follow_hands(self) -> None:
+        motion = self._motion
+        for followed in self._register.followed:
+            lying = followed.die.presence in ("seen", "covered")
+            disturbed = lying and share(motion.changed[motion.grid.window(followed.box, 0.6)]) > 0.15
+            if disturbed and followed.trail is None:
+                followed.trail = Trail(motion)
+            if followed.trail:
+                followed.trail.follow(followed.box if disturbed else None)
+
+    def find_bare_spots(self) -> None:
+        for followed in self._register.followed:
+            if followed.die.presence == "covered" and self._motion.is_at_rest(followed.box) and self._is_bare(followed):
+                followed.die = replace(followed.die, presence="gone", dark=False)
+
+    def review(self) -> None:
+        dice, now = self._register.followed, self._motion.now
+        self._follow_carried()
+        for followed in list(dice):
+            die = followed.die
+            if die.presence == "gone" and self._hand_is_done(followed):
+                if thing := self._put_down_unread(followed):
+                    self._hide_in(followed, thing)
+                elif not self._mini_in_the_air(followed):
+                    followed.die, followed.trail = replace(die, presence="lifted", lifted_at=now, closeup=None), None
+            elif die.presence != "seen" and now - die.left_at > FORGET_S:
+                dice.remove(followed)
+        lifted = sorted((each for each in dice if each.die.presence == "lifted"), key=lambda each: each.die.lifted_at)
+        for followed in lifted[:-MOST_LIFTED]:  # or in quick play they would fill the register
+            dice.remove(followed)
+
+    def _is_bare(self, followed: Followed) -> bool:
+        """Another die in its place counts too."""
+        motion, grid, box, place = self._motion, self._motion.grid, followed.box, followed.place
+        if any(gap(each.box, box) < 0.5 and not each.die.provisional for each in self._register.in_sight()):
+            return True
+        # Only what came after the die can be hiding it.
+        later = [each.mini for each in self._minis.standing if each.mini.placed_at > followed.die.placed_at]
+        if any(math.dist(mini.at, box.centre) < 0.8 * mini.radius for mini in later):
+            return False
+        window, bare = place.window, self._bare.picture[place.window]
+        dice = self._register.circles(but=followed)
+        pieces = grid.discs(dice + self._minis.circles(1.15))[window]
+        core = grid.disc(window, box.centre, 0.38 * box.size)
+        core &= ~grid.discs(dice + [(mini.at, 1.15 * mini.radius) for mini in later])[window]
+        ring = ~grid.disc(window, box.centre, 0.8 * box.size) & ~pieces & ~motion.blind[window]
+        if not (core.any() and ring.any()):
+            return False
+        picture = _without_shade(motion.picture[window], bare, ring)
+        # A hand can be much the colour of the mat, but it also hides the lines that are printed round the die.
+        hidden = picture.differs(place.picture) & (picture.differs(bare) if place.map_known else True)
+        lines = ring & (edges(bare.colours).max(axis=2) > 24) & (bare.error.max(axis=2) < 20)
+        if share(hidden[ring]) > 0.25 or (motion.arms[window][core].any() and share(~hidden[lines]) < 0.9):
+            return False
+        if _shows(picture, bare, place, core & ~pieces) or _shows(picture, place.before, place, core):
+            return True
+        # Under a dark patch, the map does not look as it did in the glare.
+        if (
+            (place.map_known and not followed.die.dark)
+            or motion.arms[window].any()
+            or share(picture.differs(place.picture)[core]) < 0.25
+        ):
+            return False
+        if self._minis.prominence(motion.picture, box.centre, 0.6 * box.size) >= NO_PIECE:
+            return False
+        others = self._register.circles(but=followed) + self._minis.circles(1.1)
+        self._bare.picture.take(motion.picture, grid.discs([(box.centre, box.size)]) & ~grid.discs(others))
+        return True
+
+    def _hand_is_done(self, followed: Followed) -> bool:
+        trail, motion = followed.trail, self._motion
+        if trail is None:
+            return not motion.waiting.any() and not any(each.die.provisional for each in self._register.followed)
+        margins = self._throw.lanes | grow(border(motion.grid.shape), 1.5 * motion.die_cells)
+        unread = (each for each in self._register.followed if each.die.provisional or each.wants_another_look)
+        return trail.is_over(margins) and not any(trail.passed(each.box.centre) for each in unread)
+
+    def _put_down_unread(self, followed: Followed) -> Thing | None:
+        """Something that the same hand has put down, and that is neither a known mini nor a die that could be read."""
+        trail = followed.trail
+        new = (each for each in self._minis.standing if each.mini.placed_at > followed.die.left_at and not each.moved)
+        return next((thing for thing in new if trail is None or trail.passed(thing.mini.at)), None)
+
+    def _hide_in(self, followed: Followed, thing: Thing) -> None:
+        followed.move_to(thing.mini.at)
+        followed.die, followed.trail = replace(followed.die, presence="covered", placed_at=self._motion.now), None
+        followed.place = self._register.place_of(followed.box, brought=True)
+
+    def _mini_in_the_air(self, followed: Followed) -> bool:
+        left_at = followed.die.left_at
+        return self._motion.now - left_at < WITH_MINI_S and any(
+            not thing.small
+            and thing.taken_at > left_at - 1
+            and math.dist(thing.mini.at, followed.box.centre) < thing.mini.radius + 1.6 * followed.box.size
+            for thing in self._minis.in_hand
+        )
+
+    def _follow_carried(self) -> None:
+        """Gives each die that has just been put down the identity of the missing one that is most like it."""
+        dice = self._register.followed
+        missing = [each for each in dice if each.die.presence != "seen"]
+        arrivals = [each for each in self._register.in_sight() if each.die.brought and not each.die.provisional]
+        pairs = [(cost, old, new) for old in missing for new in arrivals if (cost := self._cost(old, new)) is not None]
+        matched: list[Followed] = []
+        for _, old, new in sorted(pairs, key=lambda pair: pair[0]):
+            if old not in matched and new not in matched:
+                matched += [old, new]
+                face = old.die.face if same_face(old, new.die.reading, new.top_face) else new.die.face
+                new.die, new.arrived_at = replace(new.die, id=old.die.id, face=face), old.arrived_at
+                dice.remove(old)
+
+    def _cost(self, old: Followed, new: Followed) -> float | None:
+        """How unlike the two are, or None if the new die cannot be the old one, or that cannot yet be told."""
+        before, after, presence = old.die.reading, new.die.reading, old.die.presence
+        if new.arrived_at <= old.die.left_at or (presence == "lifted" and new.arrived_at > old.die.left_at + RETURN_S):
+            return None
+        same, colours = shows_the_same(before, after), colour_gap(before.colour, after.colour)
+        twin = same and could_be(old.die, after, new.die.tinted)
+        passed = old.trail is not None and old.trail.passed(after.box.centre)
+        if presence == "lifted":
+            # It yields to its twin that a hand may have just taken, until that one has been looked for.
+            handled = (each for each in self._register.followed if each.trail and each is not new)
+            rivals = any(could_be(each.die, after, new.die.tinted) for each in handled)
+            return 200 + colours if twin and after.sure and not rivals else None
+        if presence == "covered":
+            # Under a hand it may well lie where it did. A mini on its very spot says that it has made room.
+            built_on = any(math.dist(at, old.box.centre) < radius for at, radius in self._minis.circles(1.0))
+            return 100 + colours if twin and passed and built_on else None
+        if twin:
+            return colours
+        tinted = old.die.tinted or new.die.tinted
+        if not passed or new.wants_another_look or colours > SAME_COLOUR_ELSEWHERE * (1 + tinted):
+            return None
+        if not (before.sure and after.sure) or same:
+            return 50 + colours
+        # A die may be turned over on its way, and the reader may take a d8 for a d10.
+        alike = (before.kind == after.kind or before.value == after.value) and (tinted or colours < SAME_COLOUR)
+        return 100 + colours if alike else None
+
+
+def _shows(picture: Relit, ground: Relit, place: Place, core: Array) -> bool:
+    """Whether the cells on which a die lay match the ground, and much better than they did with the die."""
+    if not core.any():
+        return False
+    seen, with_die, known = (cv2.GaussianBlur(each.colours, (3, 3), 0) for each in (picture, place.picture, ground))
+    now, then = (float(cv2.absdiff(each, known)[core].mean()) for each in (seen, with_die))
+    return now < (0.6 * then if share(picture.differs(ground)[core]) < 0.15 else min(0.35 * then, ROUGH_MATCH))
+
+
+def _without_shade(picture: Relit, bare: Relit, cells: Array) -> Relit:
+    """The picture, as bright in these cells as the bare map is."""
+    ratios = (bare.colours[cells].sum(axis=1) + 3.0) / (picture.colours[cells].sum(axis=1) + 3.0)
+    return picture.brightened(float(np.clip(np.median(ratios), 0.8, 1.6)))
