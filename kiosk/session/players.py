@@ -48,7 +48,7 @@ def shown_to_players(
     keys_in_use = keyboard.opened or keyboard.typed or keyboard.chosen is not None
     if scene.track.held and before and before.track == track and not keys_in_use:
         return before
-    if seen is not situation and scene.fight.open:
+    if scene.fight.open and _statuses(scene.track) != _statuses(track):
         seen = _following(situation, track, before)
     return Shown(
         track,
@@ -61,7 +61,7 @@ def shown_to_players(
 
 
 def _following(situation: Situation, track: Track, before: Shown | None) -> Situation:
-    """Who acts and who is next differ from the GM's track, so the dice take their roles anew."""
+    """Who acts, is next or has passed differs from the GM's track, so the dice take their roles anew."""
     secret = {mark.id for mark in situation.marks if mark.secret}
     table, fight = situation.scene.table, in_view(situation.scene.fight)
     table = replace(table, dice=tuple(die for die in table.dice if die.id not in secret))
@@ -70,6 +70,10 @@ def _following(situation: Situation, track: Track, before: Shown | None) -> Situ
         return assess(replace(scene, dues={due.id: due for due in rolls_due(fight)}))
     unchanged = before if situation.scene.track.held and before and before.track == track else None
     return Situation(scene, unchanged.marks if unchanged else turns.marks(scene), public(situation.questions), None)
+
+
+def _statuses(track: Track) -> list[tuple[str, str]]:
+    return [(entry.id, entry.status) for entry in track.entries]
 
 
 def _turn(track: Track) -> tuple[object, ...]:
