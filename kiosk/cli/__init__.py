@@ -25,6 +25,7 @@ COMMANDS = {
     "led": "light one phase on the LED strip",
     "doctor": "check the rig, and say what to fix",
     "service": "start the kiosk at boot, or stop doing so",
+    "update": "move the service to this release, and back if it fails",
     "bench": "measure speed on this machine",
 }
 BAD_INPUT, INTERRUPTED = 2, 130

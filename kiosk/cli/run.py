@@ -5,18 +5,22 @@ from contextlib import ExitStack
 
 from kiosk.cli.playing import add_play_arguments, quitting_on_sigterm, serve_console, with_flags
 from kiosk.display.align import align, controls_of
+from kiosk.display.projector import open_window
 from kiosk.display.screen import Display
-from kiosk.display.window import DEFAULT_SIZE, Window, has_screen
 from kiosk.runtime.devices import ChosenCamera, ChosenStrip
-from kiosk.runtime.kiosk import Rig
+from kiosk.runtime.kiosk import RESULT_SHOWN_S, Rig
 from kiosk.runtime.logs import start_logging
 from kiosk.runtime.watchdog import Watchdog
 from kiosk.runtime.wiring import main_loop, open_kiosk
+from kiosk.setup import service
+from kiosk.setup.appliance import managing_the_computer
 from kiosk.setup.guide import first_start, is_due
 from kiosk.store.calibration import calibration_file
 from kiosk.store.fights import Store
 from kiosk.store.home import data_home
-from kiosk.store.settings import Settings, create_settings, settings_to_start_with
+from kiosk.store.settings import create_settings, settings_to_start_with
+from kiosk.store.stored_data import finish_replacement, replacement_is_waiting
+from kiosk.text import Text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +36,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     start_logging()
+    status = _run_once(args)
+    while replacement_is_waiting(data_home()) and not service.is_this_process():  # systemd starts the service again
+        status = _run_once(args)
+    return status
+
+
+def _run_once(args: argparse.Namespace) -> int:
+    restored = finish_replacement(data_home())
     create_settings()
     settings, home = with_flags(settings_to_start_with(), args), data_home()
     with quitting_on_sigterm(), ExitStack() as stack:
@@ -43,7 +55,8 @@ def run(args: argparse.Namespace) -> int:
         calibration = calibration_file(home).load()
         camera = stack.enter_context(ChosenCamera(settings, controls_of(calibration)))
         strip = stack.enter_context(ChosenStrip(settings))
-        window = stack.enter_context(_window(args, settings))
+        windowed = settings.display.window if args.window is None else args.window
+        window = stack.enter_context(open_window(fullscreen=not windowed, phone_will_do=bool(args.console)))
         watchdog = Watchdog()
         stack.callback(watchdog.stop)
         if is_due(args.guide):
@@ -53,12 +66,10 @@ def run(args: argparse.Namespace) -> int:
         rig = Rig(camera, strip, display, calibration)
         kiosk = stack.enter_context(open_kiosk(rig, home, args.rules, settings, store=store))
         rig.align = lambda: align(window, camera, kiosk.session.inbox.view.language, watchdog.beat)
+        if restored:
+            kiosk.session.tell(Text("backup.restored"), seconds=RESULT_SHOWN_S)
         serve_console(stack, kiosk, args)
+        if service.is_this_process():
+            stack.enter_context(managing_the_computer(kiosk))
         main_loop(kiosk, watchdog, display.intents)
     return 0
-
-
-def _window(args: argparse.Namespace, settings: Settings) -> Window:
-    if args.console and not has_screen():  # the phone alone is enough to play by
-        return Window.offscreen(DEFAULT_SIZE)
-    return Window(fullscreen=not (settings.display.window if args.window is None else args.window))

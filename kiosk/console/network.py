@@ -3,6 +3,8 @@
 import ipaddress
 import re
 import socket
+from contextlib import suppress
+from pathlib import Path
 
 import ifaddr
 
@@ -10,7 +12,13 @@ from kiosk.errors import KioskError
 
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg", "zt")
+HOTSPOT_ADDRESS = "10.42.0.1"
+_VIRTUAL = re.compile(
+    r"^(docker|br-|bridge|veth|virbr|lxc|lxd|vmnet|vbox|tun|utun|tap|tailscale|wg|zt)|virtual|vmware|vpn|wireguard",
+    re.I,
+)
+_WIRELESS = re.compile(r"^wl|wi-?fi|wireless|802\.11", re.I)
+_ADAPTERS = Path("/sys/class/net")
 
 
 def parse_address(text: str) -> tuple[str, int]:
@@ -44,15 +52,29 @@ def origin(host: str, port: int) -> str:
     """How another device reaches a server that listens there."""
     address = _as_ip(host)
     if address and address.is_unspecified:
-        host = _address_on_the_network()
+        host = next(iter(addresses()), LOOPBACK)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _address_on_the_network() -> str:
-    found = [
-        (adapter.name.startswith(_VIRTUAL), address.is_link_local, not address.is_private, str(address))
+def addresses() -> list[str]:
+    """Where a phone could reach this machine, the likeliest first. A VPN or the like counts only as a last resort."""
+    found = sorted(
+        (
+            bool(_VIRTUAL.search(adapter.nice_name)) or address.is_link_local,
+            str(address) != HOTSPOT_ADDRESS,
+            not _WIRELESS.search(adapter.nice_name),
+            not address.is_private,
+            str(address),
+        )
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
-        if ip.is_IPv4 and not (address := ipaddress.IPv4Address(ip.ip)).is_loopback
-    ]
-    return min(found, key=lambda ranks: ranks[:3])[3] if found else LOOPBACK
+        if ip.is_IPv4 and not (address := ipaddress.IPv4Address(ip.ip)).is_loopback and not _is_down(adapter.name)
+    )
+    return [address for unlikely, *_, address in found if not unlikely] or [each[-1] for each in found[:1]]
+
+
+def _is_down(adapter: str) -> bool:
+    """An adapter can keep its address with its cable pulled."""
+    with suppress(OSError):
+        return (_ADAPTERS / adapter / "operstate").read_text().strip() in ("down", "lowerlayerdown", "dormant")
+    return False

@@ -19,16 +19,18 @@ from hardware.strip import PHASES, Lights, NoStrip, Strip
 from kiosk.display.screen import Display
 from kiosk.errors import KioskError, Refusal, text_of
 from kiosk.model import intents
+from kiosk.model.appliance import ApplianceStatus
 from kiosk.model.view import Health
 from kiosk.rules.track import Track
 from kiosk.runtime.advice import LaneAdviser
 from kiosk.runtime.alignment import Alignment
 from kiosk.runtime.memory import return_freed_memory
+from kiosk.runtime.pairing_sign import pairing_sign
 from kiosk.session.context import RigStatus
 from kiosk.session.session import Session
 from kiosk.store.versioned import VersionedFile
 from kiosk.table.watcher import DiceReader, Projection, Watcher
-from kiosk.text import Text
+from kiosk.text import Text, say
 from vision.reading import Array
 
 FRAME_S = 0.1
@@ -72,6 +74,8 @@ class Kiosk:
         self.running, self.strip_tested_at = True, -math.inf
         self._stored = stored
         self.console: Console | None = None
+        self.each_tick: list[Callable[[], None]] = []
+        """What higher layers need done on the main thread."""
         self.watcher = Watcher(rig.camera, reader)
         self.alignment = Alignment(rig.calibration, stored.save)
         self._adviser = LaneAdviser(partial(session.tell, warning=True, seconds=RESULT_SHOWN_S))
@@ -99,6 +103,9 @@ class Kiosk:
         for key in keys:
             self.session.press(key)
         self.session.pump(0.0 if keys else wait)
+        for job in self.each_tick:
+            with self.session.guarding("managing the computer"):
+                job()
         with self.session.guarding("reporting on the devices"):
             self._report()
         with self.session.guarding("drawing"):
@@ -123,6 +130,8 @@ class Kiosk:
             calibration = calibration.resized(projector_size=display.window.size)
             self.watcher.projection = Projection(picture, tuple(display.lanes), calibration, now)
             self.rig.projected(picture)
+        if display and display.window.problem:
+            self.watcher.projection = None  # the camera cannot see what was drawn
         if display and display.failures:
             self.session.tell(Text("display.failed", (", ".join(display.failures),)), warning=True)
 
@@ -170,6 +179,8 @@ class Kiosk:
         projector = Health(
             "projector", "failing" if self.alignment.questions else "ok" if calibration else "off", screen
         )
+        if problem := self.rig.display and self.rig.display.window.problem:
+            projector = Health("projector", "failing", say(problem, self.session.inbox.view.language))
         size = self.watcher.table.size
         if self._corners[0] != (calibration, size):
             self._corners = ((calibration, size), tuple(calibration.resized(size).corners) if calibration else ())
@@ -177,7 +188,8 @@ class Kiosk:
         url = console.pairing_url if console and self.session.context.panels.qr else None
         access = bool(console and console.phone_access)
         advice = self._adviser.questions(self.rig.display.advice if self.rig.display else None)
-        self.session.report(RigStatus(devices, self._corners[1], self.alignment.questions + advice, url, access))
+        sign = pairing_sign(url, access, self.session.context.services.get(ApplianceStatus)) if url else None
+        self.session.report(RigStatus(devices, self._corners[1], self.alignment.questions + advice, url, access, sign))
 
     def set_corners(self, corners: tuple[intents.Point, ...]) -> None:
         self.alignment.decline()
@@ -197,6 +209,8 @@ class Kiosk:
         self.alignment.decline()  # whether or not it works, the offer must not stand in the round's way
         if self.rig.align is None or self.rig.camera.health().status is not health.Status.OK:
             raise Refusal("refused.no_camera")
+        if problem := self.rig.display and self.rig.display.window.problem:
+            raise KioskError(problem)
         self.session.inbox.call(partial(self._align, self.rig.align))  # a phone gets its answer first
 
     def _align(self, align: Callable[[], Calibration]) -> None:

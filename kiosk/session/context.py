@@ -35,6 +35,7 @@ class RigStatus:
     questions: tuple[Menu, ...] = ()
     pairing_url: str | None = None
     phone_access: bool = False
+    pairing_sign: Sign | None = None
 
 
 @dataclass

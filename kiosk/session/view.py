@@ -48,7 +48,7 @@ def view_of(context: Context, revision: int, proposal: int, simulated: bool) -> 
         show_help=panels.help,
         show_crib=panels.crib,
         blackout=panels.blackout,
-        sign=panels.sign,
+        sign=rig.pairing_sign if panels.qr else panels.sign,
         qr=rig.pairing_url if panels.qr else None,
         phone_access=rig.phone_access,
         simulated=simulated,

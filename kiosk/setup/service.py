@@ -15,6 +15,7 @@ from string import Template
 
 from kiosk.display.terminal import SERVICE
 from kiosk.errors import KioskError
+from kiosk.setup import programs
 
 UNIT = "phasetrack.service"
 UNIT_FOLDER = Path("etc/systemd/system")
@@ -39,6 +40,7 @@ class System:
         self._live = root is None if live is None else live
         self._run = run or self._run_command
         self.unit_path = self._root / UNIT_FOLDER / UNIT
+        self._files = (self.unit_path, self._root / POLKIT_RULE, self._root / LOGIN_NOTE)
 
     def install(self, user: str | None) -> str:
         """Gives the name of the user that the kiosk will run as."""
@@ -78,13 +80,34 @@ class System:
             draft.write_text(text, encoding="utf-8")
             self._run(["install", "-D", "-m", "644", str(draft), str(path)])
 
+    def saved_files(self) -> dict[Path, str | None]:
+        """For `put_back`. None stands for a file that is absent."""
+        note = self._root / LOGIN_NOTE
+        unit = {self.unit_path: self.unit_path.read_text(encoding="utf-8")}
+        if not note.exists():  # nor is there a polkit rule, which only root can see
+            return {**unit, note: None, self._root / POLKIT_RULE: None}
+        return {**unit, note: note.read_text(encoding="utf-8")}
+
+    def put_back(self, files: dict[Path, str | None]) -> None:
+        for path, text in files.items():
+            if text is None:
+                self._run(["rm", "-f", "--", str(path)])
+            else:
+                self.write(path, text)
+
+    def running_process(self) -> int | None:
+        """The kiosk's process id, while the service is up."""
+        shown = programs.run(["systemctl", "show", "--property=ActiveState,MainPID", UNIT])
+        facts = dict(line.split("=", 1) for line in shown.splitlines())
+        return int(facts["MainPID"]) if facts["ActiveState"] == "active" else None
+
     def remove(self) -> bool:
         """Says whether there was a service. Fights, settings and calibration stay."""
         if not self.unit_path.exists():
             return False
         self._require_systemd()
         self.systemctl("disable", *(["--now"] if self._live else []), UNIT)
-        self._run(["rm", "-f", "--", *(str(self._root / file) for file in (self.unit_path, POLKIT_RULE, LOGIN_NOTE))])
+        self._run(["rm", "-f", "--", *map(str, self._files)])
         if self._live:
             self.systemctl("daemon-reload")
             self.systemctl("start", "getty@tty1.service")  # units of the first release stopped it

@@ -20,14 +20,16 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
 
 
 def put_in_place(draft: Path, path: Path) -> None:
-    _sync(draft, os.O_RDWR)
+    flush(draft)
     draft.replace(path)
-    if os.name == "posix":  # the rename itself lives in the folder
-        _sync(path.parent, os.O_RDONLY)
+    flush(path.parent)  # the rename itself lives in the folder
 
 
-def _sync(path: Path, flags: int) -> None:
-    handle = os.open(path, flags)
+def flush(path: Path) -> None:
+    """Returns once a file's content, or a folder's list of names, is on the disk."""
+    if path.is_dir() and os.name != "posix":
+        return
+    handle = os.open(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
     try:
         os.fsync(handle)
     finally:

@@ -21,6 +21,8 @@ def scratch_copy() -> Iterator[Path]:
     """A throwaway data folder for the demo, with the real one's party, rosters, settings and paired phones."""
     with tempfile.TemporaryDirectory(prefix="phasetrack-") as folder:
         if data_home().is_dir():
-            left_out = shutil.ignore_patterns("fights*", "backups", "lessons", "logs", "maps", "*.lock")
+            left_out = shutil.ignore_patterns(
+                "fights*", "backups", "lessons", "logs", "maps", "*.lock", "before-*", "restoring"
+            )
             shutil.copytree(data_home(), folder, ignore=left_out, dirs_exist_ok=True)
         yield Path(folder)

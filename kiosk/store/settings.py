@@ -78,6 +78,7 @@ class PlaySettings(_Section):
 
 class PhoneSettings(_Section):
     access: bool = False
+    hotspot: bool = False
     port: _Number = Field(default=8740, ge=1024, le=65535)
 
 
@@ -115,9 +116,9 @@ def settings_path(folder: Path | None = None) -> Path:
     return (folder or data_home()) / "settings.toml"
 
 
-def load_settings() -> Settings:
+def load_settings(folder: Path | None = None) -> Settings:
     """The saved settings, or the defaults when there is no file."""
-    return _read(settings_path())[1]
+    return _read(settings_path(folder))[1]
 
 
 def settings_to_start_with() -> Settings:

@@ -7,6 +7,7 @@ import { Button, Choice, IconButton, Section, Sheet } from "../parts/controls.js
 import { intend, request, useFetched } from "../send.js";
 import { language, openSheet, page, store } from "../store.js";
 import { t } from "../words.js";
+import { Appliance } from "./appliance.js";
 import { DieCard, TeachSheet } from "./dice.js";
 
 const { a, b, div, img, p, small, span } = tags;
@@ -92,7 +93,7 @@ function Devices() {
   ];
 }
 
-const PARTS = { devices: Devices, teach: Teaching };
+const PARTS = { devices: Devices, teach: Teaching, kiosk: Appliance };
 
 export function RigView() {
   const [part, setPart] = useState("devices");
