@@ -11,12 +11,15 @@ from hardware.camera import Image
 from kiosk.display import sprites, theme
 from kiosk.display.footer import key_cap
 from kiosk.display.window import fit_into, scaled
+from kiosk.model.intents import Lift
 from kiosk.setup.guide.camera_checks import BLINK_SECONDS, Verdict
 from kiosk.text import next_language, word
 
 HEIGHT = 720
 """Lengths below are for a screen this high."""
 MARK, MARGIN = 114, 22
+LIFTS: tuple[Lift, ...] = ("ends-turn", "starts-turn", "off")
+"""The recommended one first."""
 
 
 def draw_page(screen: Surface, step: str, language: str, verdict: Verdict | None, preview: Image | None) -> None:
@@ -47,6 +50,21 @@ def draw_page(screen: Surface, step: str, language: str, verdict: Verdict | None
         _focus(screen, verdict, unit)
 
 
+def draw_lifts(screen: Surface, language: str, chosen: Lift) -> None:
+    """The last page's choice of what lifting a counter does."""
+    unit = min(screen.height, screen.width * 9 / 16) / HEIGHT
+    lines = [sprites.text(word("guide.lift", language), 34 * unit, theme.WHITE)]
+    for number, lift in enumerate(LIFTS, 1):
+        name = word(f"lift.{lift}", language)
+        name = word("guide.lift.recommended", language, name) if number == 1 else name
+        colour = theme.ACTING if lift == chosen else theme.QUIET
+        tick = sprites.icon("tick", 28 * unit, colour if lift == chosen else theme.NIGHT)
+        lines.append(sprites.row([tick, key_cap(str(number), unit), sprites.text(name, 32 * unit, colour)], 12 * unit))
+    width = max(line.width for line in lines)
+    lines = [sprites.row([line, Surface((width - line.width, 0))], 0) for line in lines]  # flush left
+    _panel(screen, Rect(0, 0, width + 80 * unit, 250 * unit).move_to(center=screen.get_rect().center), lines, unit)
+
+
 def _panel(screen: Surface, area: Rect, lines: Sequence[Surface], unit: float) -> None:
     pygame.draw.rect(screen, theme.NIGHT, area, border_radius=round(16 * unit))
     y = area.centery - sum(line.height + 6 * unit for line in lines) / 2 + 3 * unit
@@ -69,7 +87,9 @@ def _keys(step: str, language: str, unit: float) -> Surface:
         keys.append(("–", word("guide.key.back", language)))
     if step == "focus":
         keys.append(("+", word("guide.key.refocus", language)))
-    if step != "done":
+    if step == "done":
+        keys.append(("*", word("guide.key.choose", language)))
+    else:
         keys += [("*", word("language", next_language(language))), ("0", word("guide.key.skip", language))]
     hints = [
         sprites.row([key_cap(key, unit), sprites.text(does, 21 * unit, theme.QUIET)], 7 * unit) for key, does in keys

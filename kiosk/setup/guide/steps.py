@@ -19,10 +19,10 @@ from kiosk.errors import KioskError
 from kiosk.model import intents
 from kiosk.setup.doctor.optics import LEAST_DIE_PX
 from kiosk.setup.guide.camera_checks import Verdict, check_aim, check_focus
-from kiosk.setup.guide.page import draw_page
+from kiosk.setup.guide.page import LIFTS, draw_lifts, draw_page
 from kiosk.store.calibration import calibration_file
 from kiosk.store.home import data_home
-from kiosk.store.settings import save_setting
+from kiosk.store.settings import load_settings, save_setting
 from kiosk.text import next_language
 
 STEPS = ("aim", "focus", "align", "done")
@@ -38,11 +38,19 @@ def is_due(when: Literal["always", "once"] | None) -> bool:
 
 
 def first_start(window: Window, camera: Camera, language: str, beat: Beat = lambda: None) -> Calibration | None:
-    """Blocks until the GM has finished or skipped, or the projector has gone. Gives any new calibration, which is saved."""
+    """Blocks until the GM has finished or skipped, or the projector has gone. Saves and gives any new calibration."""
     if camera.health().status is Status.OFF:
         return None
     with ThreadPoolExecutor(1, "guide") as worker:
         return _Guide(window, camera, language, beat, worker).run()
+
+
+def _lift_to_offer() -> intents.Lift:
+    """The recommended one on a first start. A kiosk that has been set up before keeps what it has."""
+    stored: intents.Lift = "off"
+    with suppress(KioskError):
+        stored = load_settings().play.lift
+    return LIFTS[0] if stored == "off" and is_due("once") else stored
 
 
 class _Guide:
@@ -51,6 +59,7 @@ class _Guide:
         self._calibration: Calibration | None = None
         self._checking: Future[Verdict] | None = None
         self._over = False
+        self._lift = _lift_to_offer()
         self._enter("aim")
 
     def run(self) -> Calibration | None:
@@ -81,7 +90,14 @@ class _Guide:
                 pygame.event.post(pygame.Event(pygame.QUIT))  # for the kiosk's own loop
                 self._over = True
             case intents.Next() | intents.Cancel() if self._step == "done":
+                if intent == intents.Next():
+                    with suppress(KioskError):
+                        save_setting("play", "lift", self._lift)
                 self._over = True
+            case intents.Digit(digit) if self._step == "done" and 1 <= digit <= len(LIFTS):
+                self._lift = LIFTS[digit - 1]
+            case intents.Move(by) if self._step == "done":
+                self._lift = LIFTS[(LIFTS.index(self._lift) + by) % len(LIFTS)]
             case intents.Next() if self._step == "align":
                 self._align()
             case intents.Next():
@@ -110,6 +126,8 @@ class _Guide:
             )
         frame = self._camera.preview() if self._step == "aim" else None
         draw_page(self._window.surface, self._step, self._language, verdict, frame.image if frame else None)
+        if self._step == "done":
+            draw_lifts(self._window.surface, self._language, self._lift)
         self._window.flip()
 
     def _check_camera(self) -> None:
