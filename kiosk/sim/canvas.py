@@ -7,7 +7,7 @@ import numpy as np
 
 from kiosk.sim.printed import printed_map
 from kiosk.sim.room import room_light
-from kiosk.sim.world import HALF_HEIGHT, HALF_WIDTH, Piece, Place, Prop, World
+from kiosk.sim.world import HALF_HEIGHT, HALF_WIDTH, Drawing, Piece, Place, Prop, World
 from vision.reading import Array, Kind
 from vision.render.glyphs import Typeface
 from vision.render.maps import battle_map
@@ -25,12 +25,13 @@ GAIN = 1 / 240
 """A little too much, so that white things clip."""
 MISALIGNED_MM, LEAK = 0.5, 0.04
 """With imperfect optics: how far the projection lands from where it was calibrated, and how its colours mix."""
+BLANK_MAT = (222, 226, 228)
 GLARE_MM, GLARE_LEVEL = 16, 130
 _PIECE_REACH_MM = 32
 _TILE = 16
 
 Window = tuple[slice, slice]
-_Drawn = tuple[Kind | Prop, int, int, int, bool, Place]
+_Drawn = tuple[Kind | Prop | Drawing, int, int, int, bool, Place]
 
 
 def to_canvas(at: Place) -> tuple[float, float]:
@@ -38,7 +39,11 @@ def to_canvas(at: Place) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=128)
-def _sprite(kind: Kind | Prop, value: int, look: int, pose: int, cocked: bool, lean: tuple[float, float]) -> Sprite:
+def _sprite(
+    kind: Kind | Prop | Drawing, value: int, look: int, pose: int, cocked: bool, lean: tuple[float, float]
+) -> Sprite:
+    if callable(kind):
+        return kind(PX_PER_MM)
     if kind == "mini":
         return mini_sprite(look, PX_PER_MM, lean)
     if kind == "token":
@@ -49,7 +54,7 @@ def _sprite(kind: Kind | Prop, value: int, look: int, pose: int, cocked: bool, l
 
 
 def _as_drawn(piece: Piece) -> _Drawn:
-    return piece.kind or piece.prop, piece.value, piece.look, piece.pose, piece.cocked, piece.at
+    return piece.kind or piece.drawing or piece.prop, piece.value, piece.look, piece.pose, piece.cocked, piece.at
 
 
 class Canvas:
@@ -60,6 +65,8 @@ class Canvas:
         width, height = (round(2 * (half + MARGIN_MM)) for half in (HALF_WIDTH, HALF_HEIGHT))
         draw_map = printed_map if "printed" in world.hardships else battle_map
         self._map = draw_map(seed, width * PX_PER_MM, height * PX_PER_MM, PX_PER_MM)
+        if world.blank_mat:
+            self._map[:] = BLANK_MAT
         self._scene, self.lit, self.light = self._map.copy(), np.empty_like(self._map), np.empty_like(self._map)
         self.small_lit, self.small_light = (np.empty((height, width, 3), np.uint8) for _ in range(2))
         self._drawn: set[_Drawn] = set()
@@ -113,7 +120,7 @@ class Canvas:
         patch, reach = self._map[window].copy(), _PIECE_REACH_MM * PX_PER_MM
         # Minis are tall, and lean over the dice beside them.
         for kind, value, look, pose, cocked, at in sorted(
-            self._drawn, key=lambda drawn: (drawn[0] == "mini", drawn[-1])
+            self._drawn, key=lambda drawn: (drawn[0] == "mini" or callable(drawn[0]), drawn[-1])
         ):
             x, y = to_canvas(at)
             x, y = round(x) - window[1].start, round(y) - window[0].start

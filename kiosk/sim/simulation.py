@@ -48,13 +48,14 @@ class Simulation:
         fighters: int | None = None,
         mess: float = 1.0,
         hardships: Iterable[Hardship] = (),
+        blank_mat: bool = False,
         strip: Strip | None = None,
         reader: DiceReader | None = None,
         through: Callable[[SimulatedCamera], Camera] = lambda camera: camera,
     ) -> None:
         """`through` may put something between the simulated camera and the kiosk, such as a fault."""
         self.clock, self.chance = clock, random.Random(seed)
-        self.world = World(hardships=frozenset(hardships))
+        self.world = World(hardships=frozenset(hardships), blank_mat=blank_mat)
         self.camera = SimulatedCamera(self.world, seed % 2**32, clock)
         self.display = Display(Window.offscreen(PROJECTOR_SIZE))
         self._stack = ExitStack()

@@ -3,10 +3,12 @@
 import math
 import random
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from vision.reading import Kind
+from vision.render.sprite import Sprite
 
 Place = tuple[float, float]
 HALF_WIDTH, HALF_HEIGHT = 320.0, 180.0
@@ -17,6 +19,8 @@ Hardship = Literal[
 ]
 HARDSHIPS: tuple[Hardship, ...] = get_args(Hardship)
 Prop = Literal["mini", "token", "terrain"]
+Drawing = Callable[[float], Sprite]
+"""Draws one particular mini, at so many pixels a millimetre."""
 
 
 @dataclass(eq=False)
@@ -30,6 +34,7 @@ class Piece:
     at: Place = (0.0, 0.0)
     cocked: bool = False
     prop: Prop = "mini"
+    drawing: Drawing | None = None
 
 
 @dataclass(eq=False)
@@ -70,6 +75,8 @@ class World:
     knocked: tuple[int, int] = (0, 0)
     """How many millimetres the camera's view has been bumped aside."""
     hardships: frozenset[Hardship] = frozenset()
+    blank_mat: bool = False
+    """Plain and white, for a projected map."""
     lamp: bool = False
     """A second lamp is on."""
     leant_at: float = -math.inf
