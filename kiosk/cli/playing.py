@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from kiosk.model.intents import LIFTS
 from kiosk.rules.offers import SYSTEM_OPTIONS
@@ -15,6 +16,7 @@ from kiosk.store.settings import Settings
 def add_play_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rules", type=str.lower, choices=list(SYSTEM_OPTIONS), help="the rule system")
     parser.add_argument("--lift", type=str.lower, choices=LIFTS, help="what lifting a counter off the map does")
+    parser.add_argument("--map", type=Path, metavar="FILE", help="project this JPEG, PNG, WebP or Universal VTT map")
     parser.add_argument("--led", metavar="PORT", help="the LED strip's serial port")
     parser.add_argument("--console", metavar="HOST:PORT", help="serve the GM's page here, and print its pairing URL")
     parser.add_argument("--json", action="store_true", help="keep stdout for JSON Lines")

@@ -10,6 +10,7 @@ from kiosk.display.screen import Display
 from kiosk.runtime.devices import ChosenCamera, ChosenStrip
 from kiosk.runtime.kiosk import RESULT_SHOWN_S, Rig
 from kiosk.runtime.logs import start_logging
+from kiosk.runtime.maps import add_map, put_up
 from kiosk.runtime.watchdog import Watchdog
 from kiosk.runtime.wiring import main_loop, open_kiosk
 from kiosk.setup import service
@@ -52,6 +53,7 @@ def _run_once(args: argparse.Namespace) -> int:
             from kiosk.cli.demo import play_in_window
 
             return play_in_window(home, store, settings, args, seed=1)
+        battle_map = add_map(home, args.map) if args.map else None  # before a device is taken: it may be refused
         calibration = calibration_file(home).load()
         camera = stack.enter_context(ChosenCamera(settings, controls_of(calibration)))
         strip = stack.enter_context(ChosenStrip(settings))
@@ -65,6 +67,8 @@ def _run_once(args: argparse.Namespace) -> int:
         display = Display(window)
         rig = Rig(camera, strip, display, calibration)
         kiosk = stack.enter_context(open_kiosk(rig, home, args.rules, settings, store=store))
+        if battle_map:
+            put_up(kiosk.session, battle_map)
         rig.align = lambda: align(window, camera, kiosk.session.inbox.view.language, watchdog.beat)
         if restored:
             kiosk.session.tell(Text("backup.restored"), seconds=RESULT_SHOWN_S)

@@ -13,7 +13,7 @@ from pygame import Rect
 from calibration.geometry import as_matrix, rescaling
 from calibration.model import Calibration
 from calibration.spaces import Array, ProjectorPoint, Size
-from kiosk.display import labels, lane, layout, light, marks, panels, patches, theme
+from kiosk.display import battle_map, labels, lane, layout, light, marks, panels, patches, theme
 from kiosk.display.canvas import Canvas
 from kiosk.display.compensation import BareMap, Compensation
 from kiosk.display.keys import gesture_of
@@ -26,7 +26,7 @@ from kiosk.model.intents import Click, Intent
 from kiosk.model.view import View
 from kiosk.text import word
 
-LAYERS = (light, marks, labels, lane, patches, panels)
+LAYERS = (light, battle_map, marks, labels, lane, patches, panels)
 """Bottom first. Each is a module with `draw(scene)`."""
 
 
@@ -72,7 +72,7 @@ class Display:
     ) -> bool:
         """Draws what the players may see, unless that is on show already. Says whether it drew."""
         view = replace(view.for_players(), revision=0, proposal=0)
-        backdrop = None if calibration else backdrop
+        backdrop = None if calibration or view.map.frame else backdrop
         mapping = calibration and calibration.resized(view.camera_size, self.window.size)
         with self._guarded("compensation"):
             self._learn(surface, mapping)

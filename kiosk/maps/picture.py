@@ -1,27 +1,25 @@
-"""A map's pixels, ready to be projected."""
+"""A map's pixels, ready to be warped onto the table."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from calibration.spaces import Array
+from kiosk.maps.images import read_image
 
-DARKEST = 48
-"""The level at which a map's black is projected, so that the camera still sees a die that is put down on it."""
 _SMALLEST_SIDE = 256
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
     sizes: tuple[Array, ...]
-    """In the screen's layout (blue, green, red, unused). Each is half as wide as the one before."""
+    """In blue, green and red. Each is half as wide as the one before."""
 
     @classmethod
-    def of(cls, image: Array) -> "Picture":
-        """From blue, green and red."""
-        largest = cv2.cvtColor(image, cv2.COLOR_BGR2BGRA)
-        sizes = [cv2.convertScaleAbs(largest, largest, 1 - DARKEST / 255, DARKEST)]
+    def open(cls, path: Path) -> "Picture":
+        sizes = [read_image(path, "JPEG")[0]]
         while min(sizes[-1].shape[:2]) > _SMALLEST_SIDE:
             height, width = sizes[-1].shape[:2]
             sizes.append(cv2.resize(sizes[-1], (width // 2, height // 2)))

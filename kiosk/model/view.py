@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Protocol, TypeVar
 
 from kiosk.model.intents import Lift, Point
+from kiosk.model.maps import MapView
 from kiosk.rules.track import Track
 from kiosk.store.settings import DisplaySettings
 from kiosk.text import Text
@@ -14,7 +15,7 @@ Stage = Literal["counters", "play", "round-end"]
 STAGES: dict[str, Stage] = {"rolling": "counters", "playing": "play", "over": "round-end"}
 Role = Literal["proposed", "waiting", "next", "acting", "done", "ignored", "other"]
 """`proposed`: at counters out. `waiting` to `done`: confirmed. `other`: a die that is no counter, such as a d12."""
-_COUNTER, _DISPLAY = Text("counter"), DisplaySettings()
+_COUNTER, _DISPLAY, _NO_MAP = Text("counter"), DisplaySettings(), MapView()
 
 
 @dataclass(frozen=True)
@@ -128,6 +129,7 @@ class View:
     lift: Lift = "off"
     language: str = "en"
     display: DisplaySettings = _DISPLAY
+    map: MapView = _NO_MAP
     calm: Literal["map", "light", "black"] | None = None
     """What the table shows between fights, with no lane and no rings. None in a fight."""
     blackout: bool = False
@@ -153,6 +155,7 @@ class View:
             players_marks=None,
             questions=public(self.questions),
             notices=public(self.notices),
+            map=self.map.for_players(),
         )
 
 

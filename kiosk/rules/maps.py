@@ -1,7 +1,7 @@
 """What a fight keeps of its projected map, and how the map's commands change that."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 from kiosk.rules import fog
 from kiosk.rules import map_commands as do
@@ -56,15 +56,14 @@ def changed(state: MapState, command: MapCommand) -> MapState:
     return replace(state, fog=_fog_after(state.fog, command))
 
 
-def commands_for(state: MapState) -> Iterator[MapCommand]:
-    """The commands that lead to a state from none: how a map is carried into the next fight."""
+def carried_over(state: MapState) -> Iterator[MapCommand]:
+    """The commands that put the same map up in the next fight. Templates end with their fight."""
     if state.map:
         yield do.ShowMap(map=state.map, squares=state.squares, offset=state.offset, fog=state.fog)
     if state.x or state.y or state.turn:
         yield do.PlaceMap(x=state.x, y=state.y, turn=state.turn)
     if state.grid:
         yield do.ShowGrid()
-    yield from (do.PlaceTemplate(**asdict(each)) for each in state.templates)
 
 
 def _with_template(state: MapState, command: do.PlaceTemplate) -> MapState:

@@ -24,6 +24,7 @@ from kiosk.model.view import Health
 from kiosk.rules.track import Track
 from kiosk.runtime.advice import LaneAdviser
 from kiosk.runtime.alignment import Alignment
+from kiosk.runtime.maps import follow_screen
 from kiosk.runtime.memory import return_freed_memory
 from kiosk.runtime.pairing_sign import pairing_sign
 from kiosk.session.context import RigStatus
@@ -189,7 +190,8 @@ class Kiosk:
         access = bool(console and console.phone_access)
         advice = self._adviser.questions(self.rig.display.advice if self.rig.display else None)
         sign = pairing_sign(url, access, self.session.context.services.get(ApplianceStatus)) if url else None
-        self.session.report(RigStatus(devices, self._corners[1], self.alignment.questions + advice, url, access, sign))
+        questions = self.alignment.questions + advice + follow_screen(self.session, self.rig.display, calibration)
+        self.session.report(RigStatus(devices, self._corners[1], questions, url, access, sign))
 
     def set_corners(self, corners: tuple[intents.Point, ...]) -> None:
         self.alignment.decline()

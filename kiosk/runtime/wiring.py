@@ -10,6 +10,7 @@ from pathlib import Path
 
 from kiosk.model.intents import Intent, Quit
 from kiosk.rules.lines import parse_command
+from kiosk.rules.maps import carried_over
 from kiosk.runtime import actions, device_actions  # noqa: F401 (they register their handlers)
 from kiosk.runtime.devices import ChosenCamera, ChosenStrip
 from kiosk.runtime.kiosk import TICK_S, Kiosk, Rig
@@ -67,7 +68,8 @@ def open_kiosk(
         )
         store = store or stack.enter_context(Store(home))
         if store.fight is None or rules not in (None, store.fight.rules):
-            store.start([parse_command({"do": "start", "rules": rules or settings.play.rules})])
+            start = parse_command({"do": "start", "rules": rules or settings.play.rules})
+            store.start([start, *(carried_over(store.fight.map) if store.fight else ())])
         lessons, home = open_lessons(scratch), home or scratch
         session = Session(store, home, SettingsFile(home, settings), lessons, Zones(scratch), clock, simulated)
         chosen = [device for device in (rig.camera, rig.strip) if isinstance(device, ChosenCamera | ChosenStrip)]

@@ -18,6 +18,7 @@ from kiosk.session.keyboard import Keyboard
 from kiosk.session.notices import SHOWN_S, Notices
 from kiosk.session.open_fight import OpenFight
 from kiosk.session.players import Shown, for_players
+from kiosk.session.shown_map import ShownMap
 from kiosk.session.steps import Menu, Step
 from kiosk.store.settings import SettingsFile
 from kiosk.text import Text, plain
@@ -60,6 +61,7 @@ class Context:
     lessons: Lessons
     teacher: Teacher
     clock: Callable[[], float]
+    shown_map: ShownMap
     chance: random.Random = field(default_factory=random.Random)
     keyboard: Keyboard = field(default_factory=Keyboard)
     notices: Notices = field(default_factory=Notices)

@@ -21,6 +21,7 @@ from kiosk.session.dice.teaching import Teacher
 from kiosk.session.inbox import Inbox, Outcome, Request
 from kiosk.session.open_fight import OpenFight
 from kiosk.session.registry import HANDLERS
+from kiosk.session.shown_map import ShownMap
 from kiosk.session.steps import Action, AskNumber, Menu, Play, Step, menu
 from kiosk.session.view import view_of
 from kiosk.store import versioned
@@ -60,7 +61,8 @@ class Session:
         self.store, self.lessons, self.clock, self._simulated = store, lessons, clock, simulated
         self.teacher = Teacher(lessons)
         self.open_fight = fight = OpenFight(store, zones, self.teacher, clock)
-        self.context = Context(home, settings, fight, assess(fight.scene()), lessons, self.teacher, clock)
+        shown_map = ShownMap(home, lambda text: self.tell(text, warning=True, seconds=DAMAGE_SHOWN_S))
+        self.context = Context(home, settings, fight, assess(fight.scene()), lessons, self.teacher, clock, shown_map)
         self.tell = self.context.tell
         self._proposal, self._refreshed_at, self._retry_at, self._lifted_at = 0, clock(), 0.0, -math.inf
         self._proposed: tuple[tuple[int, int, str], ...] = ()

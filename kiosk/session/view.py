@@ -44,6 +44,7 @@ def view_of(context: Context, revision: int, proposal: int, simulated: bool) -> 
         language=settings.display.language,
         display=settings.display,
         calm=settings.display.between_fights if fight.track.finished else None,
+        map=context.shown_map.view(fight.fight.map, keyboard.opened),
         track_hidden=fight.fight.veiled,
         show_help=panels.help,
         show_crib=panels.crib,

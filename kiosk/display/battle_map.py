@@ -1,0 +1,42 @@
+"""The layer of the projected map, with its templates' sizes, the keys' cursor and the line for the ruler."""
+
+import pygame
+
+from kiosk.display import theme
+from kiosk.display.scene import Scene
+from kiosk.display.sprites import pill, text
+from kiosk.maps.ruler import line_on
+from kiosk.text import word
+
+_LETTERING = 25
+
+
+def draw(scene: Scene) -> None:
+    view, canvas = scene.view, scene.canvas
+    if view.map.frame and view.calm in (None, "map"):
+        pixels = view.map.frame.pixels
+        picture = pygame.image.frombuffer(pixels.data, (pixels.shape[1], pixels.shape[0]), "BGRA")
+        picture.set_alpha(None)
+        area = picture.get_rect() if view.calm else canvas.on_screen(scene.play_area)
+        canvas.screen.blit(picture, area, area)
+        for place, feet in view.map.frame.labels:
+            if area.collidepoint(place):
+                _label(scene, word("map.feet", view.language, feet), canvas.from_screen(*place))
+    if view.map.cursor:
+        for colour, width in ((theme.NIGHT, 12), (theme.AMBER, 6)):
+            pygame.draw.lines(canvas.screen, canvas.dimmed(colour), True, view.map.cursor, round(width * canvas.unit))
+    if view.map.asking == "ruler":
+        _draw_ruler_line(scene)
+
+
+def _label(scene: Scene, words: str, at: tuple[float, float]) -> None:
+    scene.canvas.centre(pill(text(words, _LETTERING * scene.text_unit, theme.WHITE), theme.NIGHT), at)
+
+
+def _draw_ruler_line(scene: Scene) -> None:
+    """A dark bar on white, whose ends are sharp."""
+    canvas, unit = scene.canvas, scene.canvas.unit
+    (left, y), (right, _) = line_on(canvas.screen.get_size()).round().tolist()
+    bar = pygame.Rect(left, y - 10 * unit, right - left, 20 * unit)
+    canvas.screen.fill(canvas.dimmed(theme.WHITE), bar.inflate(120 * unit, 120 * unit))
+    canvas.screen.fill("black", bar)

@@ -1,0 +1,97 @@
+"""Paints what the projector throws for a map: its picture, grid, fog and templates, in that order."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from calibration.geometry import corners_of, transform
+from calibration.spaces import Array
+from kiosk.maps.outlines import fog_outlines, template_outline
+from kiosk.maps.picture import Picture
+from kiosk.maps.placement import Tabletop
+from kiosk.rules.fog import MOST_SQUARES, Point
+from kiosk.rules.maps import MapState, Template
+
+DARKEST = 48
+"""The level at which a map's black is projected, so that the camera still sees a die that is put down on it."""
+FOG = (72, 62, 58)
+"""Blue, green and red, as are the other colours. The table round the map is lit the same."""
+_BLACK, _WHITE, _SPELL = (0, 0, 0), (255, 255, 255), (0, 80, 255)
+_TINT = 0.3
+_SHIFT = 4
+"""OpenCV takes points in sixteenths of a pixel."""
+
+
+class Painter:
+    """For one thread. It keeps the picture that was last opened, and its last warp."""
+
+    def __init__(self) -> None:
+        self._opened: tuple[Path, Picture] | None = None
+        self._warped: tuple[object, Array] | None = None
+
+    def paint(self, path: Path | None, state: MapState, table: Tabletop) -> Array:
+        """The whole screen, in its own layout: blue, green, red, unused. With no `path`, there is no picture."""
+        to_screen = table.from_squares(state)
+        seen = transform(np.linalg.inv(to_screen), corners_of(table.screen.size)).clip(-MOST_SQUARES, 2 * MOST_SQUARES)
+        (left, top), (right, bottom) = seen.min(axis=0) - 1, seen.max(axis=0) + 1
+        frame, stroke = self._ground(path, state, table).copy(), max(1, round(table.pixels_an_inch / 40))
+        if state.map and state.squares:
+            left, top, right, bottom = max(left, 0), max(top, 0), *np.minimum((right, bottom), state.squares)
+        if state.grid:
+            _outline(frame, _pixels(to_screen, _grid(state.offset, (left, top), (right, bottom))), stroke, _WHITE)
+        if state.fog and (covered := _pixels(to_screen, fog_outlines(state.fog, (left, top), (right, bottom)))):
+            cv2.fillPoly(frame, covered, FOG, cv2.LINE_8, _SHIFT)
+            cv2.polylines(frame, covered, True, FOG, 2, cv2.LINE_AA, _SHIFT)
+        for template in state.templates:
+            _draw_template(frame, to_screen, template, seen, stroke)
+        white, darkest = table.screen.white, DARKEST * table.screen.white / 255
+        return np.asarray(cv2.convertScaleAbs(frame, frame, (white - darkest) / 255, darkest))
+
+    def forget(self) -> None:
+        self._opened = self._warped = None
+
+    def _ground(self, path: Path | None, state: MapState, table: Tabletop) -> Array:
+        width, height = table.screen.size
+        if path is None or state.squares is None:
+            self.forget()
+            return np.full((height, width, 4), (*(FOG if state.map else _WHITE), 0), np.uint8)
+        if self._opened is None or self._opened[0] != path:
+            self.forget()  # first, so that two maps are never in memory
+            self._opened = path, Picture.open(path)
+        placed = (state.squares, state.x, state.y, state.turn, table)
+        if self._warped is None or self._warped[0] != placed:
+            image = self._opened[1].about(state.squares[0] * table.pixels_an_inch)
+            x, y = np.array(state.squares) / image.shape[1::-1]
+            matrix = table.from_squares(state) @ [[x, 0, x / 2], [0, y, y / 2], [0, 0, 1]]
+            warped = cv2.warpPerspective(image, matrix, (width, height), borderValue=FOG)
+            self._warped = placed, cv2.cvtColor(warped, cv2.COLOR_BGR2BGRA)
+        return self._warped[1]
+
+
+def _pixels(to_screen: Array, lines: list[Array]) -> list[Array]:
+    return [np.rint(transform(to_screen, line).clip(-3e4, 3e4) * 2**_SHIFT).astype(np.int32) for line in lines]
+
+
+def _grid(offset: Point, low: Point, high: Point) -> list[Array]:
+    xs, ys = (np.arange(np.ceil(a - at), b - at + 1e-6) + at for at, a, b in zip(offset, low, high, strict=True))
+    return [np.array([(x, low[1]), (x, high[1])]) for x in xs] + [np.array([(low[0], y), (high[0], y)]) for y in ys]
+
+
+def _outline(frame: Array, lines: list[Array], width: int, colour: tuple[int, int, int]) -> None:
+    """Edged with black, so that it shows on light ground and on dark."""
+    cv2.polylines(frame, lines, True, _BLACK, width + 2 + width // 2, cv2.LINE_AA, _SHIFT)
+    cv2.polylines(frame, lines, True, colour, width, cv2.LINE_AA, _SHIFT)
+
+
+def _draw_template(frame: Array, to_screen: Array, template: Template, seen: Array, stroke: int) -> None:
+    """`seen` is the screen in squares. What lies far outside it may be beyond the horizon of a tilted projector."""
+    near = (seen + 0.05 * (seen - seen.mean(axis=0))).astype(np.float32)
+    area, visible = cv2.intersectConvexConvex(template_outline(template).astype(np.float32), near)
+    if area <= 0:
+        return
+    outline = _pixels(to_screen, [visible[:, 0]])
+    tinted = frame.copy()
+    cv2.fillPoly(tinted, outline, _SPELL, cv2.LINE_8, _SHIFT)
+    cv2.addWeighted(tinted, _TINT, frame, 1 - _TINT, 0, frame)
+    _outline(frame, outline, 2 * stroke + 1, _WHITE)
