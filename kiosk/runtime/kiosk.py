@@ -125,7 +125,7 @@ class Kiosk:
         lights = Lights() if view.calm or view.blackout else lights_of(view.track)
         tested = 1 + (now - self.strip_tested_at) / STRIP_TEST_S
         self.rig.strip.show(Lights(int(tested), frozenset(range(1, PHASES + 1))) if tested < PHASES + 1 else lights)
-        surface, minis = getattr(self.watcher.table, "surface", None), getattr(self.watcher.table, "minis", ())
+        surface, minis = self.watcher.table.surface, self.watcher.table.minis
         if display and display.draw(view, calibration, self.watcher.backdrop, now, surface, minis) and calibration:
             picture = display.picture()
             calibration = calibration.resized(projector_size=display.window.size)
