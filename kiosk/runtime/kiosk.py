@@ -78,6 +78,8 @@ class Kiosk:
         self.each_tick: list[Callable[[], None]] = []
         """What higher layers need done on the main thread."""
         self.watcher = Watcher(rig.camera, reader)
+        session.teacher.read_again = self.watcher.read_again
+        self.watcher.known_dice = session.open_fight.former_dice
         self.alignment = Alignment(rig.calibration, stored.save)
         self._adviser = LaneAdviser(partial(session.tell, warning=True, seconds=RESULT_SHOWN_S))
         self._stop, self._looking = threading.Event(), threading.Lock()

@@ -15,7 +15,7 @@ from kiosk.model import intents
 from kiosk.rules.errors import RuleError
 from kiosk.session import actions, advancing
 from kiosk.session.context import Context, RigStatus
-from kiosk.session.dice import turns
+from kiosk.session.dice import lifts
 from kiosk.session.dice.situation import assess
 from kiosk.session.dice.teaching import Teacher
 from kiosk.session.inbox import Inbox, Outcome, Request
@@ -98,7 +98,7 @@ class Session:
         return self._handle(intent, on_map=True)
 
     def see(self, table: Table) -> None:
-        self.open_fight.table = table
+        self.open_fight.see(table)
         self.refresh()
 
     def report(self, rig: RigStatus) -> None:
@@ -124,10 +124,13 @@ class Session:
         while versioned.reports:
             self.tell(versioned.reports.popleft(), warning=True, seconds=DAMAGE_SHOWN_S)
         with self.guarding("following the dice"):
+            if entry := fight.take_back_lift():
+                self.tell(Text("notice.turn_back"), secret=entry.hidden)
+                self._lifted_at = self.clock()
             self._follow()
             lift = context.settings.current.play.lift
-            while fight.fight.open and (done := turns.ended_by_lifting(context.scene, lift)):
-                fight.play(advancing.end_turn(fight.fight, done))
+            while fight.fight.open and (done := lifts.ended_by_lifting(context.scene, lift)):
+                fight.play(advancing.end_turn(fight.fight, done.combatant), done)
                 self._lifted_at = self.clock()
                 self._follow()
         with self.guarding("building the view"):

@@ -147,7 +147,9 @@ def pair_up(
             if apart > 1.0:
                 continue
             alike = could_be(followed.die, reading, tinted[index])
-            in_place = apart < 0.5 and (followed.die.id in untouched or followed.die.provisional or alike)
+            # A shadow or a finger changes a die's colour, but no hand swaps two dice on the very spot.
+            same = alike or apart < 0.25 or shows_the_same(before, reading)
+            in_place = apart < 0.5 and (followed.die.id in untouched or followed.die.provisional or same)
             nudged = alike and before.value == reading.value and followed.die.id not in untouched
             if in_place or (nudged and (reading.sure or not tinted[index])):
                 options.append((apart, index, followed.die.id, followed))

@@ -74,7 +74,7 @@ class MissingDice:
     def _is_bare(self, followed: Followed) -> bool:
         """Another die in its place counts too."""
         motion, grid, box, place = self._motion, self._motion.grid, followed.box, followed.place
-        if any(gap(each.box, box) < 0.5 and not each.die.provisional for each in self._register.in_sight()):
+        if any(gap(each.box, box) < 0.5 and each.die.reading.sure for each in self._register.in_sight()):
             return True
         # Only what came after the die can be hiding it.
         later = [each.mini for each in self._minis.standing if each.mini.placed_at > followed.die.placed_at]
@@ -163,7 +163,7 @@ class MissingDice:
             # It yields to its twin that a hand may have just taken, until that one has been looked for.
             handled = (each for each in self._register.followed if each.trail and each is not new)
             rivals = any(could_be(each.die, after, new.die.tinted) for each in handled)
-            return 200 + colours if twin and after.sure and not rivals else None
+            return 200 + colours if twin and (after.sure or gap(before.box, after.box) < 0.5) and not rivals else None
         if presence == "covered":
             # Under a hand it may well lie where it did. A mini on its very spot says that it has made room.
             built_on = any(math.dist(at, old.box.centre) < radius for at, radius in self._minis.circles(1.0))

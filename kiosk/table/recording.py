@@ -53,7 +53,10 @@ class Recorder:
             label_file(folder).save({})
         except OSError as error:
             raise Refusal("record.unwritable", str(folder), error.strerror or "") from error
-        self._folder, self._part_bytes = folder, most_bytes // PARTS
+        self._folder, self._part_bytes = (
+            folder,
+            most_bytes // (PARTS + 2),
+        )  # a part ends a picture or two past its share
         self._entries: queue.SimpleQueue[Entry | None] = queue.SimpleQueue()
         self._given = self._written = 0
         self._writer = threading.Thread(target=self._keep_writing, name="recorder", daemon=True)
@@ -71,7 +74,7 @@ class Recorder:
         self._add(line, projection.picture)
 
     def note(self, kind: str, at: float, **fields: Any) -> None:
-        """A `gesture` of the GM's, or the `state` of the fight, with the latest of which each part begins."""
+        """Each part begins with the latest note of the kind `state`."""
         self._add({"kind": kind, "at": at, **fields}, None)
 
     def close(self) -> None:

@@ -19,7 +19,7 @@ from vision.reading import Array, Box, Reading
 DARK_LIMIT_S = 3.0
 PROVISIONAL_S = 2.5
 """The longest wait for the other light in which a provisional die is to be read."""
-LIKELY = 0.6
+LIKELY = 0.4
 """The least confidence of a doubtful die that lay among sure ones from the start."""
 MAX_DICE = 400
 SURROUNDINGS = 3.2
@@ -32,6 +32,7 @@ class Register:
     ) -> None:
         self._motion, self._throw, self._bare, self._minis = motion, throw, bare, minis
         self.followed: list[Followed] = []
+        self.known_dice: tuple[Box, ...] = ()
         self._serials = serials
 
     def in_sight(self) -> list[Followed]:
@@ -83,8 +84,7 @@ class Register:
                     placed.append(pairs[index])
             elif self._has_room(reading.box, expected):
                 brought = False if survey else self._origin(reading, readings)
-                in_company = survey and len(sizes) > 1 and 0.75 < reading.box.size / statistics.median(sizes) < 1.3
-                if brought or (brought is not None and (reading.sure or (in_company and reading.confidence > LIKELY))):
+                if brought or (brought is not None and (reading.sure or (survey and self._is_likely(reading, sizes)))):
                     placed.append(self._arrive(image, reading, bool(brought)))
         for followed in expected:
             if followed not in pairs.values():
@@ -157,6 +157,13 @@ class Register:
     def _has_room(self, box: Box, expected: list[Followed]) -> bool:
         others = (each for each in self.in_sight() if each not in expected)
         return len(self.followed) < MAX_DICE and all(gap(each.box, box) >= 0.4 for each in others)
+
+    def _is_likely(self, reading: Reading, sure_sizes: list[float]) -> bool:
+        """Whether something doubtful that lay there from the start is a die rather than scenery."""
+        in_company = bool(sure_sizes) and 0.75 < reading.box.size / statistics.median(sure_sizes) < 1.3
+        return (in_company and reading.confidence > LIKELY) or any(
+            gap(reading.box, box) < 0.4 for box in self.known_dice
+        )
 
     def _origin(self, reading: Reading, readings: list[Reading]) -> bool | None:
         """True if a hand brought this die, None if it is the map or a mini, and False if that cannot be told."""

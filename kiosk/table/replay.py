@@ -107,7 +107,7 @@ class Replay(Camera):
                 calibration = TypeAdapter(Calibration).validate_python(event.fields["calibration"])
                 lanes = tuple(map(tuple, event.fields["lanes"]))
                 self.on_projection(Projection(picture, lanes, calibration, began + event.at))
-            elif event.kind in ("state", "gesture"):
+            elif event.kind == "state":
                 self.on_note(event)
         if self._frame is None or self._clock() <= after:
             return None

@@ -16,7 +16,7 @@ from kiosk.table.projection import Projection, Throw
 from kiosk.table.recording import Recorder
 from kiosk.table.surface import Surface
 from kiosk.table.tracker import DiceReader, Tracker
-from vision.reading import Array
+from vision.reading import Array, Box
 
 __all__ = ["DiceReader", "Projection", "Table", "Watcher"]
 BACKDROP_WIDTH = 2400
@@ -58,6 +58,10 @@ class Watcher:
         self.projection: Projection | None = None
         self.backdrop: Array | None = None
         """With no projector, the picture for the monitor: small while things move, and sharp once they rest."""
+        self.known_dice: tuple[Box, ...] = ()
+        """Where dice lay before a restart. A doubtful one there is no scenery."""
+        self.replaying = False
+        """The projection is a recorded one, so the monitor still shows the camera's picture."""
         self.tracker: Tracker | None = None
         self.recorder: Recorder | None = None
         self._camera, self._reader = camera, reader
@@ -127,6 +131,7 @@ class Watcher:
             throw.catch_up(small, frame.taken_at, None)
             if share(throw.changing) < 0.02:
                 self.tracker = Tracker(small, frame.taken_at, throw, self._reader, self._serials)
+                self.tracker.register.known_dice = self.known_dice
                 if projection:
                     self.tracker.calibrate(projection.calibration.resized(camera_size=frame.full_size), afresh=False)
         return self.tracker
@@ -142,9 +147,9 @@ class Watcher:
         return full.image if full.full_size == frame.full_size else None
 
     def _refresh_backdrop(self, tracker: Tracker, frame: Frame) -> None:
-        if self.projection is not None:
+        if self.projection is not None and not self.replaying:
             self.backdrop, self._sharp = None, False
-        elif tracker.motion.moving.any():
+        elif self.replaying or tracker.motion.moving.any():
             self.backdrop, self._sharp = frame.image, False
         elif not self._sharp and not tracker.motion.waiting.any() and (image := self._capture(frame)) is not None:
             self.backdrop, self._sharp = shrunk(image, BACKDROP_WIDTH), True

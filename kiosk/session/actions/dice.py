@@ -1,6 +1,7 @@
 """Correcting, adding, ignoring, naming and teaching dice."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 
 from kiosk.errors import Refusal
@@ -17,6 +18,13 @@ from vision.reading import KINDS, Box, Kind, values_of
 
 ZONE_DICE = 6
 """The side of a zone marked from the keyboard, in die widths."""
+
+
+@dataclass(frozen=True)
+class NotADie(intents.Intent):
+    """Teaches the reader that this is a token or the like, and ignores it."""
+
+    mark: int
 
 
 @handles(intents.Click, intents.Correct, intents.AddDie, intents.Ignore, intents.Assign, intents.SetPool)
@@ -43,9 +51,17 @@ def teach(context: Context, intent: intents.Teach) -> None:
     context.tell(Text("notice.taught", (intent.kind, intent.value)))
 
 
+@handles(NotADie)
+def teach_not_a_die(context: Context, intent: NotADie) -> Step | None:
+    mark = context.situation.mark(intent.mark)
+    context.teacher.teach_not_a_die(context.scene.table.die(mark.id))
+    context.tell(Text("notice.not_a_die"))
+    return None if mark.role == "ignored" else intents.Ignore(mark.id)
+
+
 @handles(intents.Forget)
 def forget(context: Context, intent: intents.Forget) -> None:
-    context.lessons.forget(intent.lesson)
+    context.teacher.forget(intent.lesson)
 
 
 @handles(intents.SetZones)
@@ -72,7 +88,8 @@ def about_die(context: Context, mark: Mark) -> Iterator[Action]:
         zones = (*context.scene.zones, Box.around(mark.box.centre, ZONE_DICE * mark.box.size))
         yield Action(Text("menu.zone"), intents.SetZones(zones))
         kinds = (Action(plain(kind), Submenu(partial(_faces, mark.id, kind))) for kind in KINDS)
-        yield Action(Text("menu.teach"), menu(Text("menu.teach"), *kinds, mark=mark.id))
+        no_die = Action(Text("menu.not_a_die"), NotADie(mark.id))
+        yield Action(Text("menu.teach"), menu(Text("menu.teach"), *kinds, no_die, mark=mark.id))
 
 
 @OWNER.offers(1)

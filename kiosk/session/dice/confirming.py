@@ -5,6 +5,7 @@ import random
 
 from kiosk.model.view import Mark
 from kiosk.rules.commands import Begin, Command, Counter, Roll
+from kiosk.rules.offers import kiosk_roll
 from kiosk.session.dice.counters import Proposal
 from kiosk.session.dice.notes import Binding
 from kiosk.session.dice.scene import Scene
@@ -29,7 +30,7 @@ def opening(scene: Scene, proposal: Proposal, chance: random.Random) -> Play:
             marks[mark.owner] = mark
     for id, due in scene.dues.items():
         if due.hidden and id not in marks:  # asking for its roll on the map would give it away
-            commands.append(_roll(scene, id, chance.choice(range(1, 1 + _sides(due.die, scene)))))
+            commands.append(kiosk_roll(scene.fight, due, lambda sides: chance.randint(1, sides)))
     absent = any(id not in marks and not due.hidden for id, due in scene.dues.items())
     return Play((*commands, Begin(override=absent)), marks)
 
@@ -45,7 +46,7 @@ def nameless_counter(scene: Scene, mark: int, value: int) -> Counter:
 def bind(scene: Scene, combatant: str, mark: Mark) -> None:
     """From now on this mark stands for the combatant, which is known by it in later rounds."""
     die, notes = scene.table.die(mark.id), scene.round
-    notes.bound[combatant] = Binding(mark.id, die.face if die else 0)
+    notes.bound[combatant] = Binding(mark.id, die.face if die else 0, mark.colour, mark.kind)
     if mark.box:
         notes.boxes[combatant] = mark.box
     if die:
@@ -60,7 +61,3 @@ def remember(scene: Scene, combatant: str, die: Die, turn_began: float = math.in
 def _roll(scene: Scene, id: str, value: int) -> Roll:
     mental = id in scene.round.edits.mental
     return Roll(id=id, value=value, pool="mental" if mental else None, override=value not in scene.dues[id].values)
-
-
-def _sides(die: str | None, scene: Scene) -> int:
-    return int((die if die and die != "any" else scene.traits.counter_kinds[-1])[1:])

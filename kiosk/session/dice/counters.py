@@ -154,12 +154,13 @@ def _had_nameless(scene: Scene) -> bool:
 
 def _owned(scene: Scene, mark: Mark, due: RollDue) -> Mark:
     doubt, hint = mark.doubt, None
-    if mark.value is not None and mark.value not in due.values and not mark.corrected:
+    if mark.value is not None and mark.value not in due.values:
         doubt = Text("doubt.impossible", (due.die or "", mark.value))
     elif due.die not in (None, "any", mark.kind) and mark.kind not in (None, "d10"):
         hint = Text("hint.due", (due.die,))
     label = mark.label if due.anonymous and mark.colour else scene.name(due.id)
-    return replace(mark, owner=due.id, label=label, doubt=doubt, hint=hint, secret=due.hidden)
+    mini = scene.mini_beside(due.id, mark.box)
+    return replace(mark, owner=due.id, mini=mini, label=label, doubt=doubt, hint=hint, secret=due.hidden)
 
 
 def _ask_owners(

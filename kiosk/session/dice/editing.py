@@ -8,7 +8,8 @@ from typing import TypeVar
 from kiosk.errors import Refusal
 from kiosk.model import intents
 from kiosk.model.view import Mark
-from kiosk.rules.commands import Correct, Remove, Roll
+from kiosk.rules.commands import Remove, Roll
+from kiosk.rules.offers import correction
 from kiosk.session.dice.confirming import nameless_counter
 from kiosk.session.dice.notes import Added, Correction
 from kiosk.session.dice.situation import Situation
@@ -44,7 +45,7 @@ def _correct(situation: Situation, mark: Mark, value: int, kind: Kind | None) ->
     scene, edits = situation.scene, situation.scene.round.edits
     _check(situation, value)
     if scene.fight.open and mark.owner:
-        return Play((Correct(id=mark.owner, value=value),))
+        return Play((correction(scene.fight, mark.owner, value),))
     die = scene.table.die(mark.id)
     if die is None:
         added = edits.added[mark.id]

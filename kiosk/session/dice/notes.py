@@ -1,19 +1,20 @@
-"""What the kiosk knows of a fight's dice that is not in the fight's log. It lasts until the kiosk stops."""
+"""What the kiosk knows of a fight's dice that is not in the fight's log."""
 
-import itertools
 import math
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeVar
 
 from kiosk.model.intents import Point
+from kiosk.table.appearance import Colour
 from kiosk.table.dice import Die
 from kiosk.table.owners import Habit
 from vision.reading import Box, Kind
 
 ROUNDS_KEPT = 4
 EDITS_KEPT = 200
+K = TypeVar("K")
 
 
 class Correction(NamedTuple):
@@ -60,6 +61,9 @@ class Binding(NamedTuple):
 
     mark: int
     face: int
+    colour: Colour | None = None
+    kind: Kind | None = None
+    """With `colour`, it names a counter whose die is out of sight."""
 
 
 @dataclass
@@ -79,36 +83,52 @@ class RoundNotes:
     spent: set[str] = field(default_factory=set)
     """Proposals already made, which must not come back."""
 
+    def later(self, seconds: float) -> "RoundNotes":
+        """The same notes on a clock that is that much ahead."""
+
+        def shifted(times: Mapping[K, float]) -> dict[K, float]:
+            return {key: time + seconds for key, time in times.items()}
+
+        return replace(
+            self,
+            opened_at=self.opened_at + seconds,
+            edits=replace(self.edits, ignored=shifted(self.edits.ignored), counted=shifted(self.edits.counted)),
+            confirmed_at=None if self.confirmed_at is None else self.confirmed_at + seconds,
+            acting_since=shifted(self.acting_since),
+            done_at=shifted(self.done_at),
+        )
+
 
 class Notes:
     def __init__(self) -> None:
         self.habits: dict[str, Habit] = {}
         self.without_names = False
-        self._rounds: dict[int, RoundNotes] = {}
+        self.rounds: dict[int, RoundNotes] = {}
         self._undone: list[tuple[int, RoundNotes, Edits]] = []
         self._done: deque[tuple[int, RoundNotes, Edits]] = deque(maxlen=EDITS_KEPT)
-        self._serials = itertools.count(-1, -1)
+        self.last_mark = 0
         self._stand_ins: dict[str, int] = {}
 
     def round(self, number: int, now: float) -> RoundNotes:
-        if number not in self._rounds:
-            last = self._rounds.get(number - 1)
+        if number not in self.rounds:
+            last = self.rounds.get(number - 1)
             edits = Edits(last.edits.corrections, last.edits.ignored) if last else Edits()
-            self._rounds[number] = RoundNotes(now if last else -math.inf, edits)
-            self._rounds = {n: notes for n, notes in self._rounds.items() if abs(n - number) < ROUNDS_KEPT}
-        return self._rounds[number]
+            self.rounds[number] = RoundNotes(now if last else -math.inf, edits)
+            self.rounds = {n: notes for n, notes in self.rounds.items() if abs(n - number) < ROUNDS_KEPT}
+        return self.rounds[number]
 
     def reopen(self, number: int, now: float) -> None:
         """Calls "counters out" afresh, also when an earlier call for this round was undone."""
-        self._rounds.pop(number, None)
+        self.rounds.pop(number, None)
         self.round(number, now)
 
     def before(self, number: int) -> RoundNotes | None:
-        return self._rounds.get(number - 1)
+        return self.rounds.get(number - 1)
 
     def new_mark(self) -> int:
         """An id that no die has."""
-        return next(self._serials)
+        self.last_mark -= 1
+        return self.last_mark
 
     def stand_in(self, combatant: str) -> int:
         """The id of the mark for a combatant that has no die."""

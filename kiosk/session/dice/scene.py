@@ -1,5 +1,6 @@
 """The fight, the table and the notes on both, at one moment."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,13 +8,21 @@ from kiosk.model.intents import Point
 from kiosk.model.view import Mark, Role
 from kiosk.rules.offers import RollDue, Traits, traits
 from kiosk.rules.state import Fight
-from kiosk.rules.track import Track
+from kiosk.rules.track import Entry, Track
 from kiosk.session.dice.notes import Notes, RoundNotes
-from kiosk.table.appearance import colour_name
+from kiosk.table.appearance import Colour, colour_name
 from kiosk.table.dice import Die
 from kiosk.table.watcher import Table
 from kiosk.text import Text, plain
-from vision.reading import Box
+from vision.reading import Box, Kind
+
+BESIDE = 3.0
+"""In die widths: how far from its counter a mini may stand and still be pointed at."""
+
+
+def label_of(colour: Colour, kind: Kind) -> Text:
+    """Such as "red d8"."""
+    return Text("joined", (Text(f"colour.{colour_name(colour)}"), kind))
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,18 @@ class Scene:
     @cached_property
     def traits(self) -> Traits:
         return traits(self.fight)
+
+    @cached_property
+    def sharing(self) -> dict[str, list[Entry]]:
+        """Who is on each counter, by the id of the first of them."""
+        sharing: dict[str, list[Entry]] = {}
+        for entry in self.track.entries:
+            sharing.setdefault(entry.shares, []).append(entry)
+        return sharing
+
+    @cached_property
+    def _entries(self) -> dict[str, Entry]:
+        return {entry.id: entry for entry in self.track.entries}
 
     @property
     def number(self) -> int:
@@ -57,8 +78,13 @@ class Scene:
         return edits.ignores(die) or (self.in_zone(die) and not edits.counts(die))
 
     def name(self, id: str) -> Text:
-        entry = self.track.entry(id)
+        entry = self._entries.get(id)
         return plain(id if entry is None else entry.group or entry.name)
+
+    def mini_beside(self, combatant: str, box: Box | None) -> Point | None:
+        habit = self.notes.habits.get(combatant)
+        mini = habit.mini(self.table.minis) if habit else None
+        return mini.at if mini and box and math.dist(mini.at, box.centre) < BESIDE * box.size else None
 
     def box_at(self, at: Point) -> Box:
         """A die-sized box, for a counter added by hand."""
@@ -79,7 +105,7 @@ class Scene:
             reading.top if reading.top != (0.0, 0.0) else reading.box.centre,
             None,
             reading.colour,
-            Text("joined", (Text(f"colour.{colour_name(reading.colour)}"), kind)),
+            label_of(reading.colour, kind),
             corrected=correction is not None,
             covered=die.presence != "seen",
             dark=die.dark,

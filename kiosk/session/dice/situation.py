@@ -16,7 +16,7 @@ class Situation:
     marks: tuple[Mark, ...]
     questions: tuple[Menu, ...]
     proposal: Proposal | None
-    """None in mid-round."""
+    """None in mid-round, and between fights."""
 
     def find(self, id: int | None) -> Mark | None:
         return next((mark for mark in self.marks if mark.id == id), None)
@@ -33,6 +33,8 @@ def id_of(mark: Mark | None) -> int | None:
 
 
 def assess(scene: Scene) -> Situation:
+    if scene.fight.finished:
+        return Situation(scene, (), (), None)
     if scene.fight.open:
         return Situation(scene, turns.marks(scene), turns.turned_counters(scene), None)
     proposal = propose(scene)

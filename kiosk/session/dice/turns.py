@@ -1,22 +1,17 @@
-"""A round under way: which die is whose, and what is meant when one is lifted or turned."""
+"""A round under way: which die is whose, and what is meant when one is turned."""
 
 import math
 from dataclasses import replace
 from functools import partial
 
-from kiosk.model.intents import Lift
 from kiosk.model.view import Mark, Role
 from kiosk.rules.commands import Command, Correct, Knock
 from kiosk.rules.track import Entry
 from kiosk.session.dice.confirming import bind, remember
-from kiosk.session.dice.notes import Binding
-from kiosk.session.dice.scene import Scene
+from kiosk.session.dice.scene import Scene, label_of
 from kiosk.session.steps import Action, Menu, Play, Step
 from kiosk.table.dice import Die, could_be, gap
 from kiosk.text import Text
-
-EARLY_LIFT_S = 4.0
-"""A quick player may lift a counter this long before the kiosk has caught up with the turn."""
 
 
 def holders(scene: Scene) -> list[Entry]:
@@ -26,13 +21,13 @@ def holders(scene: Scene) -> list[Entry]:
 
 def status(scene: Scene, holder: Entry) -> Role:
     """A group's counter is in play until its last member has acted."""
-    statuses = {entry.status for entry in scene.track.entries if entry.shares == holder.id}
+    statuses = {entry.status for entry in scene.sharing[holder.id]}
     order: tuple[Role, ...] = ("acting", "next", "waiting")
     return next((each for each in order if each in statuses), "done")
 
 
 def counter_of(scene: Scene, holder: Entry) -> int | None:
-    counters = (entry.counter for entry in scene.track.entries if entry.shares == holder.id)
+    counters = (entry.counter for entry in scene.sharing[holder.id])
     return next((counter for counter in counters if counter is not None), None)
 
 
@@ -71,7 +66,12 @@ def follow(scene: Scene) -> None:
 def _find_again(scene: Scene, holder: Entry, lost: Die | None, role: Role) -> None:
     """Looks for the die that has taken a counter's place, or for any die of a counter that has none."""
     notes, counter = scene.round, counter_of(scene, holder)
-    if scene.traits.costs or counter is None or holder.lair:
+    if (
+        scene.traits.costs
+        or counter is None
+        or holder.lair
+        or (holder.id not in notes.boxes and notes.count is not None)
+    ):
         return
     taken = {binding.mark for binding in notes.bound.values()}
     free = [die for die in scene.dice if die.id not in taken and die.presence == "seen" and not scene.is_ignored(die)]
@@ -82,23 +82,22 @@ def _find_again(scene: Scene, holder: Entry, lost: Die | None, role: Role) -> No
         since = lost.left_at if lost else notes.confirmed_at or 0.0
         free = [d for d in free if d.reading.value in values and gap(d.reading.box, place) < 2 and d.placed_at > since]
         free = [die for die in free if role != "acting" or lost is None or could_be(lost, die.reading, die.tinted)]
-    elif notes.count is None:  # the kiosk was restarted in mid-round
+    elif free:  # the round was opened with no camera, or its notes are lost
         free = [die for die in free if die.reading.value == counter]
         rivals = [other for other in holders(scene) if other.counter == counter and other.id not in notes.bound]
         if len(free) != len(rivals) or (len(rivals) > 1 and not all(other.anonymous for other in rivals)):
             return
-    else:
-        return
     if free:
         bind(scene, holder.id, scene.mark(free[0], role))
         if free[0].reading.value != counter:
-            notes.bound[holder.id] = Binding(free[0].id, 0)
+            notes.bound[holder.id] = notes.bound[holder.id]._replace(face=0)
 
 
 def marks(scene: Scene) -> tuple[Mark, ...]:
     notes, shown = scene.round, {}
     for holder in holders(scene):
         role, die, counter = status(scene, holder), die_of(scene, holder), counter_of(scene, holder)
+        binding = notes.bound.get(holder.id)
         if die and die.presence != "lifted":
             if role == "done" and die.presence != "seen":
                 continue
@@ -107,12 +106,15 @@ def marks(scene: Scene) -> tuple[Mark, ...]:
             continue
         else:
             box = notes.boxes.get(holder.id)
-            id = notes.bound[holder.id].mark if holder.id in notes.bound else scene.notes.stand_in(holder.id)
+            id = binding.mark if binding else scene.notes.stand_in(holder.id)
             mark = Mark(id, role, None, None, box, box and box.centre, covered=id > 0)
+            if binding and binding.colour and binding.kind:
+                mark = replace(mark, colour=binding.colour, label=label_of(binding.colour, binding.kind))
         label = mark.label if holder.anonymous and mark.colour else scene.name(holder.id)
         value = mark.value if counter is None or scene.traits.costs else counter
         role = "waiting" if scene.track.veiled and role != "acting" else role
-        shown[mark.id] = replace(mark, role=role, value=value, label=label, owner=holder.id, secret=holder.hidden)
+        mark = replace(mark, owner=holder.id, mini=scene.mini_beside(holder.id, mark.box), secret=holder.hidden)
+        shown[mark.id] = replace(mark, role=role, value=value, label=label)
     others = [die for die in scene.dice if die.id not in shown and die.presence == "seen"]
     rank = {"acting": 0, "next": 1, "waiting": 2, "done": 3}
     return (
@@ -132,13 +134,13 @@ def turned_counters(scene: Scene) -> tuple[Menu, ...]:
         if value is None or not die.reading.sure or id in scene.round.spent:
             continue
         if die.face == scene.round.bound[holder.id].face or value == counter:
-            scene.round.bound[holder.id] = Binding(die.id, die.face)
+            scene.round.bound[holder.id] = scene.round.bound[holder.id]._replace(face=die.face)
             continue
         name = scene.mark(die, role).label if holder.anonymous else scene.name(holder.id)
         answer = partial(_answer, scene, id)
         keep = Action(Text("turned.keep", (counter,)), partial(answer, None))
         if value == counter + 1 and scene.traits.knockback:
-            sharing = [entry for entry in scene.track.entries if entry.shares == holder.id and not entry.mount]
+            sharing = [entry for entry in scene.sharing[holder.id] if not entry.mount]
             knocks = tuple(Knock(id=entry.id) for entry in sharing if entry.status != "done")
             options = (Action(Text("turned.knock", (value,)), partial(answer, knocks)), keep)
             pages.append(Menu(id, Text("ask.knock", (name, value)), options, die.id, holder.hidden))
@@ -151,23 +153,3 @@ def turned_counters(scene: Scene) -> tuple[Menu, ...]:
 def _answer(scene: Scene, question: str, commands: tuple[Command, ...] | None) -> Step | None:
     scene.round.spent.add(question)
     return Play(commands) if commands else None
-
-
-def ended_by_lifting(scene: Scene, lift: Lift) -> str | None:
-    """The combatant whose turn is over, going by the counters that have been lifted. Each lift is used once."""
-    if lift == "off" or not scene.traits.lifts:
-        return None
-    notes = scene.round
-    lifted = []
-    for holder in holders(scene):
-        role, die = status(scene, holder), die_of(scene, holder)
-        if role in ("acting", "next") and die and die.presence == "lifted":
-            since = notes.acting_since.get(holder.id, scene.now) - EARLY_LIFT_S
-            if (key := f"lifted:{die.id}:{die.left_at}") not in notes.spent and die.lifted_at >= since:
-                lifted.append((die.left_at, holder.id, role, key))
-    lifted.sort()
-    acting = [each for each in lifted if each[2] == "acting"]
-    if not acting or (lift == "starts-turn" and lifted[-1] == acting[0]):
-        return None
-    notes.spent.add(acting[0][3])
-    return acting[0][1]

@@ -63,11 +63,11 @@ class Game:
                 self.keys(str(len(texts)))
             self.keys(str(found[0]))
 
-    def put(self, value, x, kind="d8", sure=True, colour=RED):
+    def put(self, value, x, kind="d8", sure=True, colour=RED, brought=True):
         id = next(self._serials)
         reading = Reading(Box(x, 100, 50, 50), kind, value, 0.99 if sure else 0.4, sure, (x + 25, 125), colour)
         self.now += 1
-        self.dice[id] = Die(id, reading, next(self._serials), self.now)
+        self.dice[id] = Die(id, reading, next(self._serials), self.now, brought=brought)
         self.change(id)
         return id
 

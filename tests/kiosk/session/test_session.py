@@ -146,8 +146,9 @@ def test_after_a_restart_the_round_goes_on_and_finds_its_dice(start, home):
     named_round(game)
     game.session.store.close()
     game = start(folder=home)
-    die = game.put(5, 900, "d6")
-    assert (game.acting, game.mark(die).owner, game.view.can_undo) == (["Ardric"], "Wolf", True)
+    game.put(5, 900, "d6", brought=False)
+    (found,) = (mark for mark in game.view.marks if mark.kind)
+    assert (game.acting, found.owner, game.view.can_undo) == (["Ardric"], "Wolf", True)
 
 
 def test_the_party_is_saved_and_joins_a_new_fight(start, home):
