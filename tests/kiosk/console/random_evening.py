@@ -37,7 +37,7 @@ class Evening:
     def kill(self, damage=lambda home: None):
         """Goes on from a copy of the open files, which is what SIGKILL would have left."""
         copy = next(self._folders)
-        self.call(lambda: shutil.copytree(self.home, copy, ignore=shutil.ignore_patterns("*-shm", "*.new", "*.tmp")))
+        self.call(lambda: shutil.copytree(self.home, copy, ignore=shutil.ignore_patterns("*-shm", "draft*")))
         self.close()
         self.home = copy
         damage(copy)
