@@ -173,6 +173,8 @@ class Roll(Targeted):
     do: Literal["roll"] = "roll"
     value: Number
     pool: Pool | None = None
+    awaited: bool = False
+    """The round was held open for this latecomer, whose place has passed only if it is before the last turn's."""
 
 
 class Correct(Targeted):

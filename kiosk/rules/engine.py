@@ -135,6 +135,7 @@ def _dispatched(system: System, fight: Fight, command: Command) -> Fight:
 
 def _joined(system: System, fight: Fight, command: do.Add | do.Counter) -> Fight:
     who = members.newcomer(fight, command)
+    who = replace(who, joined_in=fight.round) if fight.open else who
     fight = system.join(replace(fight, combatants=(*fight.combatants, who)), who)
     fight = numbering.after_joining(fight, who)
     if isinstance(command, do.Add):

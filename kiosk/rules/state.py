@@ -128,6 +128,8 @@ class Combatant:
     """It has a counter of its own for the coming round, apart from its group's."""
     late: bool = False
     """It has no place in the open round, and its roll may still earn one."""
+    joined_in: int = 0
+    """The round that was open when it joined."""
     turn: Turn = Turn()
     plan: Plan | None = None
     last: Cost | None = None

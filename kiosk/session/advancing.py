@@ -2,14 +2,14 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 
 from kiosk.errors import Refusal
 from kiosk.model.intents import AddDie, Next
 from kiosk.rules.commands import Act, Chain, Command, Pass
-from kiosk.rules.engine import apply
-from kiosk.rules.offers import finish_turn, next_commands, rolls_due, traits
+from kiosk.rules.errors import RuleError
+from kiosk.rules.offers import finish_turn, hidden_rolls, next_commands, with_closing
 from kiosk.rules.state import Fight
-from kiosk.rules.tracks import track
 from kiosk.session.dice.confirming import USUAL_POINTS, opening
 from kiosk.session.dice.situation import Situation
 from kiosk.session.steps import Action, AskNumber, Edit, Menu, Play, Step
@@ -51,24 +51,22 @@ def points_wanted(situation: Situation) -> Step | None:
     return AskNumber(Text("ask.points", (mark.label, mark.value, USUAL_POINTS)), given, USUAL_POINTS, mark.id)
 
 
-def end_turn(fight: Fight, combatant: str | None = None) -> Play:
+def end_turn(fight: Fight, combatant: str | None = None, chance: random.Random | None = None) -> Play:
     """Of the given combatant, or the first to act. With nobody left, closes the round."""
-    return _with_closing(fight, finish_turn(fight, combatant) if combatant else next_commands(fight))
+    return _with_closing(fight, finish_turn(fight, combatant) if combatant else next_commands(fight), chance)
 
 
-def take_turn(fight: Fight, commands: tuple[Command, ...]) -> Play:
+def take_turn(fight: Fight, commands: tuple[Command, ...], chance: random.Random | None = None) -> Play:
     """Only a turn closes the round: removing or knocking back the last to act does not."""
     turn = any(isinstance(command, Act | Pass | Chain) for command in commands)
-    return _with_closing(fight, commands) if turn else Play(commands)
+    return _with_closing(fight, commands, chance) if turn else Play(commands)
 
 
-def _with_closing(fight: Fight, commands: tuple[Command, ...]) -> Play:
-    """Adds the steps between rounds that leave the GM nothing to look at or decide."""
-    for command in commands:
-        fight = apply(fight, command)
-    shown = track(fight, gm=True)
-    if shown.stage == "over" and not shown.summary and not any(entry.readied for entry in shown.entries):
-        return Play((*commands, *_with_closing(fight, next_commands(fight)).commands))
-    if shown.stage == "rolling" and shown.entries and traits(fight).counters_stand and not rolls_due(fight):
-        return Play((*commands, *next_commands(fight)))
-    return Play(commands)
+def _with_closing(fight: Fight, commands: tuple[Command, ...], chance: random.Random | None) -> Play:
+    """With `chance`, the kiosk first rolls for any hidden latecomer that the GM has moved on without."""
+    roll = partial(chance.randint, 1) if chance else None
+    rolls = hidden_rolls(fight, roll) if roll and fight.now is not None else ()
+    try:
+        return Play(with_closing(fight, (*rolls, *commands), roll))
+    except RuleError:  # played as they are, they are refused again where an override can be offered
+        return Play(commands)

@@ -3,19 +3,22 @@
 All of that shows on the map, so it is only ever given the situation as the players know it.
 """
 
+from dataclasses import replace
+
 from kiosk.errors import Refusal
 from kiosk.model import intents
 from kiosk.model.view import Mark, Question
 from kiosk.rules.commands import Act, Knock
+from kiosk.rules.systems import system_of
 from kiosk.rules.track import Entry
 from kiosk.session import advancing
 from kiosk.session.dice.situation import Situation, id_of
-from kiosk.session.steps import MAX_TEXT, MENU, Action, Ask, AskNumber, AskText, Menu, Play, Step
+from kiosk.session.paging import MORE, Page, same_menu
+from kiosk.session.steps import MAX_TEXT, MENU, Ask, AskNumber, AskText, Menu, Play, Step
+from kiosk.session.typed_rolls import checked_roll, latecomer
 from kiosk.text import Text
 
-OPTIONS_SHOWN = 9
 MAX_TYPED = 3
-_CLOSE, _MORE = Action(Text("menu.close")), Action(Text("menu.more"))
 
 
 class Keyboard:
@@ -23,11 +26,31 @@ class Keyboard:
         self.typed = ""
         self.opened: Menu | Ask | None = None
         self.chosen: int | None = None
+        self.shows_reminders = False
+        """The GM counts hit points and uses from the keys, so what follows from them is asked on the map."""
+        self.places: dict[int | None, dict[str, Text]] = {}
+        """For the open fight's id: who has had a place in the lists of combatants, in order."""
         self._corrected: int | None = None
-        self._cursor: tuple[str | None, int, int] = (None, 0, 0)
+        self._page: Page | None = None
+        self._above: list[Page] = []
+        self._picked_from: list[Page] = []
 
     def open(self, step: Menu | Ask | None) -> None:
-        self.opened, self.typed, self._cursor = step, "", (None, 0, 0)
+        """What an option opens lies under that option's menu. A menu that is rebuilt keeps its page and highlight."""
+        above, self._picked_from = self._picked_from if step else [], []
+        self.opened, self.typed, self._page = step, "", None
+        if isinstance(step, Menu):
+            for depth, page in enumerate(above):
+                if same_menu(page.menu, step):
+                    above, self._page = above[:depth], replace(page, menu=step)
+                    break
+        self._above = above
+
+    def go_up(self) -> None:
+        """Returns to the menu from which this was opened, or closes it."""
+        *above, page = self._above or [None]
+        self.open(page and page.menu)
+        self._above, self._page = [each for each in above if each], page
 
     def clear(self) -> None:
         self.open(None)
@@ -49,81 +72,101 @@ class Keyboard:
         return key
 
     def selected(self, situation: Situation) -> Mark | None:
-        asked = self.opened or self.page(situation)
+        asked = self.opened or self._asked(situation)
         doubtful = _value_in_doubt(situation)
         wanted = (asked.mark if asked else None, self.chosen, id_of(doubtful), self._corrected)
-        return next((mark for id in wanted if (mark := situation.find(id))), None)
-
-    def page(self, situation: Situation) -> Menu | None:
-        """The page that the digits answer."""
-        if self.opened:
-            return self.opened if isinstance(self.opened, Menu) else None
-        if self.typed or (situation.proposal and (situation.find(self.chosen) or _value_in_doubt(situation))):
-            return None
-        return _first_question(situation)
+        return next((mark for id in wanted if id is not None and (mark := situation.find(id))), None)
 
     def menu(self, situation: Situation) -> Question | None:
-        page = self.page(situation)
-        if page is None:
-            return None
-        options = self._options(page)
-        texts = (
-            each.text if each.on is None else Text("menu.on" if each.on else "menu.off", (each.text,))
-            for each in options
-        )
-        disabled = frozenset(place for place, each in enumerate(options) if not each.enabled)
-        return Question(page.id, page.text, tuple(texts), self._highlighted(page), page.mark, disabled=disabled)
+        page = self._shown(situation)
+        return page.question() if page else None
 
     def press(self, key: intents.Intent, situation: Situation) -> Step | None:
-        page, mark = self.page(situation), self.selected(situation)
+        page, mark, self._picked_from = self._shown(situation), self.selected(situation), []
         if isinstance(self.opened, AskText) and (text := _as_text(key)) is not None:
             self.typed = (self.typed + text).lstrip()[:MAX_TEXT]
             return None
         match key:
-            case intents.Next():
-                return self._enter(situation, page, mark)
             case intents.Cancel():
                 self.clear()
+            case intents.Next() if page:
+                return self._pick(page, page.highlighted + 1)
             case intents.Digit(digit) if page:
-                return self._pick(page, digit - 1) if 1 <= digit <= len(self._options(page)) else None
+                return self._pick(page, digit)
+            case intents.Move(by) if page:
+                self._page = page.moved(by)
+            case _ if situation.scene.fight.finished and not self.opened:
+                return intents.NextFight() if key == intents.Next() else None
+            case intents.Next():
+                return self._enter(situation, mark)
             case intents.Digit(digit):
                 return self._type(situation, mark, digit)
-            case intents.Move(by) if page:
-                self._cursor = (page.id, self._place(page)[0], self._highlighted(page, by))
             case intents.Move(by) if isinstance(self.opened, AskNumber):  # a clicker counts up to its number
-                self.typed = str(int(self.typed) + by if self.typed.strip("-") else self.opened.default or by)
+                start = self.opened.default if by in (1, -1) else None
+                self.typed = str(int(self.typed) + by if self.typed.strip("-") else start or by)
             case intents.Move(by):
                 self._move(situation, mark, by)
             case intents.Minus() if self.typed or self.asking or not (page or situation.scene.traits.single_digit):
                 self.typed = self.typed[1:] if self.typed.startswith("-") else f"-{self.typed}"
             case intents.Minus():
                 return self._about(intents.Ignore(id_of(mark)))
-            case intents.Plus():
+            case intents.Plus() if not self.asking:
                 return self._plus(situation, mark)
         return None
 
-    def _enter(self, situation: Situation, page: Menu | None, mark: Mark | None) -> Step | None:
-        if page:
-            return self._pick(page, self._highlighted(page))
+    def _asked(self, situation: Situation) -> Menu | None:
+        """The menu or question that the digits answer."""
+        if self.opened:
+            return self.opened if isinstance(self.opened, Menu) and not self.opened.secret else None
+        if self.typed or (situation.proposal and (situation.find(self.chosen) or _value_in_doubt(situation))):
+            return None
+        return _first_question(situation)
+
+    def _shown(self, situation: Situation) -> Page | None:
+        menu, page = self._asked(situation), self._page
+        if menu is None:
+            return None
+        return replace(page, menu=menu) if page and page.menu.id == menu.id else Page(menu)
+
+    def _pick(self, page: Page, digit: int) -> Step | None:
+        option = page.option(digit)
+        if option is MORE:
+            self._page = page.turned()
+        elif option and option.enabled:
+            above = [*self._above, page] if self.opened else []
+            self.open(None)
+            self._picked_from = above
+            return option.take()
+        return None
+
+    def _enter(self, situation: Situation, mark: Mark | None) -> Step | None:
         typed, wanted, self.typed = self.typed.strip(), self.opened, ""
-        if isinstance(wanted, AskText):
-            self.open(None)
-            return wanted.answer(typed)
-        if isinstance(wanted, AskNumber):
-            number = int(typed) if typed.strip("-") else wanted.default
-            self.open(None)
-            return None if number is None else wanted.answer(number)
+        if isinstance(wanted, Ask):
+            return self._answer(wanted, typed)
         if typed == "-":
             return self._about(intents.Ignore(id_of(mark)))
         if typed:
             return self._number(situation, mark, int(typed))
         if situation.proposal:
             return _first_question(situation) or advancing.points_wanted(situation) or intents.Confirm()
-        return advancing.end_turn(situation.scene.fight, mark.owner if mark and mark.role == "acting" else None)
+        return intents.Advance(mark.owner if mark and mark.role == "acting" else None)
+
+    def _answer(self, wanted: Ask, typed: str) -> Step | None:
+        """An answer that is refused leaves the question open."""
+        if isinstance(wanted, AskText):
+            step = wanted.answer(typed)
+        else:
+            number = int(typed) if typed.strip("-") else wanted.default
+            step = None if number is None else wanted.answer(number)
+        above = self._above
+        self.open(None)
+        self._picked_from = above
+        return step
 
     def _type(self, situation: Situation, mark: Mark | None, digit: int) -> Step | None:
         traits = situation.scene.traits
-        if self.opened is None and traits.single_digit and not (traits.costs and situation.proposal is None):
+        cost = traits.declares and situation.proposal is None and not (mark is None and latecomer(situation))
+        if self.opened is None and traits.single_digit and not cost:
             return self._number(situation, mark, digit or 10)
         most = len(str(self.opened.values[-1])) if isinstance(self.opened, AskNumber) else MAX_TYPED
         if len(self.typed.strip("-")) < most:
@@ -132,16 +175,19 @@ class Keyboard:
 
     def _number(self, situation: Situation, mark: Mark | None, number: int) -> Step:
         scene, proposal = situation.scene, situation.proposal
-        if proposal is None and scene.traits.costs and (actor := actor_of(situation, mark)):
+        if mark is None and (late := latecomer(situation)):
+            return intents.AddDie(value=number, owner=late.id)
+        if scene.traits.declares and (acting := system_of(scene.fight).active(scene.fight)):
             if number < 0:
                 raise Refusal("refused.value", 0, 10**MAX_TYPED - 1)
+            actor = actor_of(situation, mark) or acting[0]  # a hidden monster is in no list that the keys have
             return advancing.take_turn(scene.fight, (Act(id=actor.id, cost=number),))
         if mark is None and proposal:
             owner = next((due.id for due in proposal.missing), None)
-            return intents.AddDie(value=number, owner=owner)
+            return checked_roll(situation, intents.AddDie(value=number, owner=owner), owner, number)
         step = self._about(intents.Correct(id_of(mark), number))
         self._corrected = mark.id if mark and mark.colour else None  # so that a slip can be typed over
-        return step
+        return checked_roll(situation, step, mark.owner, number, mark) if mark else step
 
     def _plus(self, situation: Situation, mark: Mark | None) -> Step:
         if situation.proposal is None and mark and mark.owner:
@@ -164,31 +210,6 @@ class Keyboard:
             index = marks.index(mark) + by if mark in marks else by - (by > 0)
             self.open(None)
             self.chosen = marks[index % len(marks)].id
-
-    def _place(self, page: Menu) -> tuple[int, int]:
-        """The first option on show, and the highlighted one among those."""
-        id, first, highlighted = self._cursor
-        return (first, highlighted) if id == page.id else (0, 0)
-
-    def _highlighted(self, page: Menu, by: int = 0) -> int:
-        """The highlight rests only on what is available."""
-        enabled = [place for place, each in enumerate(self._options(page)) if each.enabled]
-        now = next((index for index, place in enumerate(enabled) if place >= self._place(page)[1]), 0)
-        return enabled[(now + by) % len(enabled)]
-
-    def _options(self, page: Menu) -> tuple[Action, ...]:
-        options, first = (*page.options, _CLOSE) if page.id == MENU else page.options, self._place(page)[0]
-        return options if len(options) <= OPTIONS_SHOWN else (*options[first : first + OPTIONS_SHOWN - 1], _MORE)
-
-    def _pick(self, page: Menu, index: int) -> Step | None:
-        option = self._options(page)[index]
-        if option is _MORE:
-            first = self._place(page)[0] + OPTIONS_SHOWN - 1
-            self._cursor = (page.id, first if first < len(page.options) + (page.id == MENU) else 0, 0)
-        elif option.enabled:
-            self.open(None)
-            return option.take()
-        return None
 
 
 def actor_of(situation: Situation, selected: Mark | None) -> Entry | None:
@@ -213,9 +234,9 @@ def _as_text(key: intents.Intent) -> str | None:
 
 
 def _value_in_doubt(situation: Situation) -> Mark | None:
-    doubtful = (mark for mark in situation.marks if mark.doubt)
+    doubtful = (mark for mark in situation.marks if mark.doubt and not (mark.corrected and mark.value is not None))
     return next((mark for mark in doubtful if mark.doubt != Text("doubt.owner")), None)
 
 
 def _first_question(situation: Situation) -> Menu | None:
-    return next(iter(situation.questions), None)
+    return next((each for each in situation.questions if not each.secret), None)

@@ -21,8 +21,13 @@ def _die(context: Context, id: str) -> Mark:
     return context.situation.mark(int(id) if id.lstrip("-").isdecimal() else id_of(context.selected))
 
 
+def about_combatant(name: str, title: str) -> NamedMenu[Entry]:
+    """A menu whose subject is one combatant. `title` is a phrase with a place for its name."""
+    return NamedMenu(name, lambda context, who: Text(title, (context.name_of(who),)), _combatant)
+
+
 MAIN, FIGHT, TABLE, PHONE = map(plain_menu, ("main", "fight", "table", "phone"))
 COMBATANT = NamedMenu("combatant", Context.name_of, _combatant)
-TURN = NamedMenu("action", lambda context, who: Text("menu.action_of", (context.name_of(who),)), _combatant)
+TURN = about_combatant("action", "menu.action_of")
 DIE = NamedMenu("die", lambda context, mark: mark.label, _die, id_of)
 OWNER = NamedMenu("owner", lambda context, mark: Text("ask.owner", (mark.label, mark.value or "?")), _die, id_of)

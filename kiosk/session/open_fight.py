@@ -6,9 +6,9 @@ from kiosk.errors import Refusal
 from kiosk.rules.commands import Begin, Command, End
 from kiosk.rules.lines import parse_command
 from kiosk.rules.offers import rolls_due
-from kiosk.rules.showing import track
 from kiosk.rules.state import Fight
 from kiosk.rules.track import Entry
+from kiosk.rules.tracks import track
 from kiosk.session.dice import lifts, saved, turns
 from kiosk.session.dice.confirming import bind
 from kiosk.session.dice.notes import Edits

@@ -4,6 +4,7 @@ from kiosk.model.view import Mark
 from kiosk.session.dice.situation import Situation
 from kiosk.session.keyboard import Keyboard, actor_of
 from kiosk.session.steps import Ask
+from kiosk.session.typed_rolls import latecomer
 from kiosk.text import Text, plain
 
 
@@ -12,7 +13,11 @@ def prompt(situation: Situation, keyboard: Keyboard, camera_works: bool) -> Text
         return keyboard.opened.text
     if keyboard.typed == "-":
         return Text("prompt.minus")
+    if situation.scene.fight.finished:
+        return Text("prompt.calm")
     selected = keyboard.selected(situation)
+    if selected is None and (late := latecomer(situation)):
+        return Text("prompt.latecomer", (late.name, late.die))
     if situation.proposal is None:
         return _in_play(situation, selected)
     if selected and selected.doubt:

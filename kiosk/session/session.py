@@ -13,7 +13,7 @@ from hardware.errors import HardwareError
 from kiosk.errors import KioskError, text_of
 from kiosk.model import intents
 from kiosk.rules.errors import RuleError
-from kiosk.session import actions, advancing
+from kiosk.session import actions, advancing, reminders
 from kiosk.session.context import Context, RigStatus
 from kiosk.session.dice import lifts
 from kiosk.session.dice.situation import assess
@@ -184,7 +184,8 @@ class Session:
         with self.guarding("reading the table"):
             situation = assess(fight.follow())
         situation = situation or assess(replace(fight.scene(), table=Table()))  # the fight goes on by hand
-        context.situation = replace(situation, questions=situation.questions + context.rig.questions)
+        asked = situation.questions + reminders.questions(context) + context.rig.questions
+        context.situation = replace(situation, questions=asked)
         counters = situation.proposal.counters if situation.proposal else ()
         proposed = tuple(sorted((mark.id, mark.value or 0, mark.owner or "") for mark in counters))
         if proposed != self._proposed:

@@ -31,11 +31,12 @@ _CONDITIONS = (
     "blinded", "charmed", "deafened", "exhausted", "frightened", "grappled", "incapacitated", "invisible", "paralyzed",
     "petrified", "poisoned", "prone", "restrained", "stunned", "unconscious",
 )  # fmt: skip
-EFFECT_PRESETS = (
+CONDITIONS = tuple(map(EffectPreset, _CONDITIONS))
+SPELLS = (
     EffectPreset("concentrating", concentration=True),
     EffectPreset("bless", duration="1 minute"),
     EffectPreset("haste", steps=-1, duration="1 minute"),
     EffectPreset("slow", steps=1, duration="1 minute"),
     EffectPreset("rage", duration="1 minute"),
-    *map(EffectPreset, _CONDITIONS),
 )
+EFFECT_PRESETS = (*SPELLS, *CONDITIONS)

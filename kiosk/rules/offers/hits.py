@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from kiosk.rules.commands import Command, Heal, Hit, Hurt, Restraint
+from kiosk.rules.commands import Command, Heal, Hit, Hurt, Knock, Restraint
 from kiosk.rules.dice import LADDER, parse_damage, sides
-from kiosk.rules.state import Fight
+from kiosk.rules.state import Combatant, Fight
 from kiosk.rules.systems import system_of
 
 BARE_DICE = ("d6", "d8", "d10", "d12")
@@ -14,7 +14,10 @@ BARE_DICE = ("d6", "d8", "d10", "d12")
 
 @dataclass(frozen=True, slots=True)
 class HitOffer:
-    """One of the attacker's `own` attacks, or a bare die, with the ids of those whom it would knock back."""
+    """One of the attacker's `own` attacks, or a bare die, with the ids of those whom it would knock back.
+
+    `attacker` is empty for a bare die that could be anybody's. `hit` has no target yet: `on` gives it one.
+    """
 
     attacker: str
     label: str
@@ -62,18 +65,44 @@ def last_hits(fight: Fight) -> tuple[HitOffer, ...]:
     return tuple(offer for offer in offers if offer.targets)
 
 
+def likely_hits(fight: Fight) -> tuple[HitOffer, ...]:
+    """What a hit may have been made with: the attack just named, then those of whoever acts, then the bare dice."""
+    named, acting = fight.last_attack, system_of(fight).active(fight)
+    offers: list[HitOffer] = []
+    if named and fight.get(named.attacker):
+        offers += _offers(fight, named.attacker, _own(named.label, named.damage, named.restrain), [])
+    if acting:
+        offers += (offer for offer in hits(fight, acting[0].id) if offer.own)
+    return (*offers, *_offers(fight, "", [], [(die, f"1{die}", None) for die in BARE_DICE]))
+
+
+def movable(fight: Fight, ids: Collection[str], damage: int = 0) -> tuple[str, ...]:
+    """Those of them who can be knocked back at all. A monster that this damage would fell is left out."""
+    if not system_of(fight).traits.knockback:
+        return ()
+
+    def falls(who: Combatant) -> bool:
+        return bool(damage) and not who.player and who.hp_left is not None and damage >= who.hp_left + who.hp_temporary
+
+    waiting = (each for each in fight.combatants if each.id in ids and each.turn.waiting and each.lair is None)
+    return tuple(each.id for each in waiting if not falls(each))
+
+
+def knockback(fight: Fight, ids: Iterable[str], hit: HitOffer | None = None) -> tuple[Command, ...]:
+    """Knocks back those of them whom `hit` moves, or else all of them by hand."""
+    moved = set(ids) if hit is None else set(hit.targets).intersection(ids)
+    # A rider and its mount move together, so one blow to both moves them once.
+    pushed = (each.id for each in fight.combatants if each.id in moved and each.rider not in moved)
+    return tuple(Knock(id=id) if hit is None else hit.on(id) for id in pushed)
+
+
 def damage(
     fight: Fight, ids: Iterable[str], amount: int, halved: Collection[str] = (), hit: HitOffer | None = None
 ) -> tuple[Command, ...]:
     """Damage for each, and knockback for those whom `hit` moves. The `halved` made their save, and stay put."""
     targets = dict.fromkeys(ids)
-    commands: list[Command] = [Hurt(id=id, amount=amount // 2 if id in halved else amount) for id in targets]
-    if hit is not None:
-        moved = set(hit.targets).intersection(targets).difference(halved)
-        # A rider and its mount move together, so one blow to both moves them once.
-        pushed = (each for each in fight.combatants if each.id in moved and each.rider not in moved)
-        commands += (hit.on(each.id) for each in pushed)
-    return tuple(commands)
+    hurt = (Hurt(id=id, amount=amount // 2 if id in halved else amount) for id in targets)
+    return (*hurt, *(knockback(fight, set(targets).difference(halved), hit) if hit else ()))
 
 
 def healing(ids: Iterable[str], amount: int, temporary: bool = False) -> tuple[Command, ...]:
@@ -100,6 +129,6 @@ def _offers(fight: Fight, attacker: str, own: list[_Source], bare: list[_Source]
     for place, (label, dice, restrain) in enumerate([*own, *bare]):
         held = restrain if restrain and sides(restrain) < parse_damage(dice).base else None
         targets = tuple(id for id in knockable(fight, dice, held) if id != attacker)
-        hit = Hit(id=attacker, damage=dice, restrain=held)
+        hit = Hit(id=attacker or "?", damage=dice, restrain=held)
         offers.append(HitOffer(attacker, label, place < len(own), hit, targets))
     return tuple(offers)

@@ -1,8 +1,9 @@
 """The `add` commands for several of one creature, for a lair, and for a hero's next fight."""
 
 import itertools
+from collections.abc import Iterable
 
-from kiosk.rules.commands import Add
+from kiosk.rules.commands import Add, Change
 from kiosk.rules.errors import RuleError
 from kiosk.rules.members import MAX_COMBATANTS, own_points
 from kiosk.rules.state import Combatant, Fight
@@ -14,15 +15,13 @@ def numbered(fight: Fight | None, add: Add, count: int = 1, grouped: bool = Fals
     present = fight.combatants if fight else ()
     if len(present) + count > MAX_COMBATANTS:
         raise RuleError("crowd", limit=MAX_COMBATANTS)
-    names, groups = {each.name for each in present}, {each.group for each in present}
+    names = {each.name for each in present}
     if count == 1 and add.name not in names:
         return (add,)
     stem = add.name[:110]
     seen = any(each.name == add.name and (count == 1 or not each.hidden) for each in present)
     free = (name for n in itertools.count(1 + seen) if (name := f"{stem} {n}") not in names)
-    group = add.group
-    if grouped and count > 1:
-        group = next(name for n in itertools.count(1) if (name := stem if n == 1 else f"{stem} ({n})") not in groups)
+    group = _free_group(present, stem) if grouped and count > 1 else add.group
     return tuple(
         add.model_copy(update={"name": name, "id": None, "group": group}) for name in itertools.islice(free, count)
     )
@@ -31,6 +30,18 @@ def numbered(fight: Fight | None, add: Add, count: int = 1, grouped: bool = Fals
 def lair(fight: Fight, name: str) -> Add:
     """A lair action at its usual place in these rules."""
     return numbered(fight, Add(name=name, lair=system_of(fight).traits.lair))[0]
+
+
+def grouped_with(fight: Fight, id: str, other_id: str) -> tuple[Change, ...]:
+    """Puts one into the other's group, which is named after the other if it has none yet."""
+    other = fight.find(other_id)
+    group = other.group or _free_group(fight.combatants, other.shown_name[:110])
+    return tuple(Change(id=each, group=group) for each in dict.fromkeys((other.id, id)))
+
+
+def _free_group(present: Iterable[Combatant], stem: str) -> str:
+    groups = {each.group for each in present}
+    return next(name for n in itertools.count(1) if (name := stem if n == 1 else f"{stem} ({n})") not in groups)
 
 
 def as_hero(who: Combatant) -> Add:

@@ -25,6 +25,8 @@ class Reminder:
     text: Text
     answers: tuple[Answer, ...]
     secret: bool
+    label: str = ""
+    """The use that may recharge."""
 
 
 def reminders(fight: Fight) -> tuple[Reminder, ...]:
@@ -50,4 +52,4 @@ def _about(who: Combatant, concentrating: bool) -> Iterator[Reminder]:
         back = Answer(Text("remind.recharged"), (Spend(id=id, label=use.label, count=-use.most),))
         not_yet = Answer(Text("remind.not_yet"), (Spend(id=id, label=use.label, count=0),))
         text = Text("remind.recharge", (name, use.label, "6" if use.on == 6 else f"{use.on}–6"))
-        yield Reminder("recharge", id, text, (back, not_yet), who.hidden)
+        yield Reminder("recharge", id, text, (not_yet, back), who.hidden, use.label)

@@ -1,9 +1,9 @@
 """The rolls that are due, and those that the kiosk makes for somebody."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from kiosk.rules.commands import Correct, Pool, Roll
+from kiosk.rules.commands import Command, Correct, Pool, Roll
 from kiosk.rules.dice import Due, sides
 from kiosk.rules.errors import insist
 from kiosk.rules.sharing import due_die, shared_counters
@@ -31,6 +31,8 @@ class RollDue:
     stand_in: Due = "d10"
     """The die that the kiosk rolls for it: `die`, or the size die after an action that was not named."""
     modifier: int = 0
+    awaited: bool = False
+    """It has joined in this round, which does not close by itself without its roll."""
 
 
 def rolls_due(fight: Fight) -> tuple[RollDue, ...]:
@@ -56,6 +58,7 @@ def rolls_due(fight: Fight) -> tuple[RollDue, ...]:
                 late=any(each.late for each in members),
                 stand_in=max((each for each in dice if each), key=sides),
                 modifier=system.roll_modifier(first),
+                awaited=any(each.late and each.joined_in == fight.round for each in members),
             )
         )
     return tuple(rolls)
@@ -71,6 +74,20 @@ def hidden_rolls(fight: Fight, roll: Roller) -> tuple[Roll, ...]:
     """Rolls for the hidden, since asking for their dice would give them away. In mid-round, only for latecomers."""
     wanted = (due for due in rolls_due(fight) if due.hidden and (due.late or not fight.open))
     return tuple(kiosk_roll(fight, due, roll) for due in wanted)
+
+
+def with_awaited_rolls(fight: Fight, commands: Iterable[Command]) -> tuple[Command, ...]:
+    """Marks the rolls for which a round with nobody left has been held open."""
+    held = fight.open and fight.now is None
+
+    def awaited(roll: Roll) -> bool:
+        who = fight.get(roll.id) or next((each for each in fight.combatants if each.name == roll.name), None)
+        return who is not None and who.late and who.joined_in == fight.round
+
+    return tuple(
+        each.model_copy(update={"awaited": True}) if held and isinstance(each, Roll) and awaited(each) else each
+        for each in commands
+    )
 
 
 def correction(fight: Fight, id: str, value: int, pool: Pool | None = None, override: bool = False) -> Correct:

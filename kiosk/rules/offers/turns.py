@@ -1,6 +1,6 @@
 """Taking turns: what one key does, the actions on offer, and the order of a tie."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from kiosk.rules.commands import Begin, Chain, Command, Cost, End, Order, Restraint
 from kiosk.rules.engine import apply
@@ -50,7 +50,8 @@ def with_closing(fight: Fight, commands: Iterable[Command], roll: Roller | None 
     system = system_of(fight)
     if fight.open and not system.waiting(fight):
         summary = any(action.landed and not action.hidden for action in fight.actions)
-        if summary or any(each.turn.readied is not None and not each.hidden for each in fight.combatants):
+        readied = any(each.turn.readied is not None and not each.hidden for each in fight.combatants)
+        if summary or readied or any(due.awaited and not due.hidden for due in rolls_due(fight)):
             return tuple(steps)
         steps.append(End())
         fight = apply(fight, steps[-1])
@@ -80,10 +81,13 @@ def chain_preview(fight: Fight, id: str, actions: Iterable[Cost], repeat: bool =
     return planned_landings(fight, who, who.plan) if who.plan else ()
 
 
-def reordered(fight: Fight, id: str, by: int, values: Mapping[str, int] | None = None) -> Order | None:
+def reordered(
+    fight: Fight, id: str, by: int, values: Mapping[str, int] | None = None, among: Container[str] | None = None
+) -> Order | None:
     """Moves a counter, with all who share it, `by` places within its tie, for good. None if it cannot move.
 
     `values` gives the rolls that are on the table but not yet accepted, by the id of their counter's first member.
+    With `among`, the others in the tie are passed over.
     """
     system, who = system_of(fight), fight.find(id)
 
@@ -94,6 +98,7 @@ def reordered(fight: Fight, id: str, by: int, values: Mapping[str, int] | None =
         return first.counter if rolled is None else system.place_of_roll(each, rolled)
 
     counters = [[(each, place(each, members[0])) for each in members] for members in shared_counters(fight)]
+    counters = [[pair for pair in members if among is None or pair[0].id in among] for members in counters]
     wanted = next(at for members in counters for each, at in members if each.id == who.id)
     tied = [ids for members in counters if (ids := [each.id for each, at in members if at == wanted])]
     position = next(n for n, ids in enumerate(tied) if who.id in ids)

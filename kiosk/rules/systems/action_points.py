@@ -99,6 +99,13 @@ class ActionPoints(System):
             fight = replace(fight.updated([entered]), actions=actions)
         return fight
 
+    def at_last_turn(self, fight: Fight) -> Fight:
+        turns = [each.turn for each in fight.combatants if not each.hidden]
+        ticks = [self.clock.tick(turn.passed_at, turn.total) for turn in turns if turn.passed_at is not None]
+        ticks += (self.clock.tick(each.start, each.total) for each in fight.actions if not each.hidden)
+        actions = tuple(replace(each, landed=False) for each in fight.actions)  # `settle` lands them anew
+        return replace(fight, now=max(ticks, key=self.rank, default=None), actions=actions)
+
     def _total(self, who: Combatant) -> int:
         return max(((who.mental if who.aside_pool == "mental" else who.ap) or 0) + (who.aside or 0), 1)
 

@@ -97,6 +97,10 @@ class System(ABC):
         """Puts the roll that latecomers have aside into the open round, unless its place has passed."""
 
     @abstractmethod
+    def at_last_turn(self, fight: Fight) -> Fight:
+        """A round with nobody left, its clock put back to the last turn that players saw."""
+
+    @abstractmethod
     def correct(self, fight: Fight, who: Combatant, command: Correct) -> Fight: ...
 
     @abstractmethod
@@ -245,7 +249,11 @@ class System(ABC):
         ]
         fight = fight.updated(members)
         latecomers = [each for each in members if each.late]
-        return self.join_late(fight, latecomers) if fight.open and latecomers else fight
+        if not (fight.open and latecomers):
+            return fight
+        if fight.now is None and isinstance(command, Roll) and command.awaited:
+            fight = self.at_last_turn(fight)
+        return self.join_late(fight, latecomers)
 
     def checked_value(self, who: Combatant, typed: int) -> int:
         """No override reaches outside the system's own values: there is no phase 11."""

@@ -57,6 +57,10 @@ class CounterSystem(System):
             return fight
         return fight.updated(_placed(each, place) for each in members)
 
+    def at_last_turn(self, fight: Fight) -> Fight:
+        places = (each.turn.place for each in fight.combatants if each.turn.place is not None and not each.hidden)
+        return replace(fight, now=max(places, key=self.rank, default=None))
+
     def correct(self, fight: Fight, who: Combatant, command: Correct) -> Fight:
         """A turn still to come is never skipped: if its new place has passed, the track goes back for it."""
         value = self.checked_value(who, command.value)

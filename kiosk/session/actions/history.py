@@ -12,14 +12,16 @@ from kiosk.text import Text
 
 @handles(intents.Undo, intents.Back)
 def take_back(context: Context, intent: intents.Intent) -> None:
-    """What is typed or open goes first."""
+    """What is typed goes first, and then the open menus, one by one."""
     keyboard = context.keyboard
     if keyboard.typed and intent == intents.Undo():
         keyboard.typed = keyboard.typed[:-1]
     elif keyboard.opened:
-        keyboard.open(None)
+        keyboard.go_up()
     elif intent == intents.Undo():
         context.open_fight.undo()
+    elif keyboard.typed:
+        keyboard.typed = ""
     else:
         context.open_fight.back()
 

@@ -26,9 +26,14 @@ def open_menu(context: Context, intent: intents.OpenMenu) -> Step | None:
     if context.panels.blackout:
         return intents.ToggleBlackout()
     context.panels.sign = context.panels.after_sign = None
-    if isinstance(context.keyboard.opened, Menu):
-        context.keyboard.open(None)
+    opened = context.keyboard.opened
+    if isinstance(opened, AskNumber) and intent.page == "main":  # a clicker counts in tens with its menu key
+        return intents.Move(10)
+    context.keyboard.open(None)
+    if isinstance(opened, Menu) and intent.page == "main":
         return None
+    if intent.page not in MENUS:
+        raise Refusal("refused.not_here")
     named, seen = MENUS[intent.page], context.on_map
     return named.build(seen, named.find(seen, ""))
 

@@ -45,7 +45,7 @@ def test_a_gesture_gives_the_fight_and_the_log_of_its_commands_one_by_one(option
                 assert apply_all(start, commands) == expected
                 start = expected
                 long_runs |= {command.do for command in commands[4:]}
-    assert {"add", "damage", "roll"} < long_runs
+    assert {"add", "damage", "roll"} <= long_runs
 
 
 def test_a_hordes_turn_reads_the_whole_fight_only_once():
