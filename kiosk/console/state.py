@@ -1,16 +1,21 @@
 """The state as JSON. Its top level is documented; what is under `page` serves our own pages, and may change."""
 
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from kiosk.model.view import Mark, View
-from kiosk.rules.offers import rolls_due, traits
-from kiosk.rules.state import Combatant, Fight
+from kiosk.rules.offers import DURATIONS, EFFECT_PRESETS, RollDue, last_hits, rolls_due, traits
+from kiosk.rules.state import Fight
 from kiosk.rules.track import Track
-from kiosk.session.turn_options import turn_options
+from kiosk.session.actions.fights import options_of
+from kiosk.session.turn_options import hit_options, turn_options
 from kiosk.text import Text, say
 
 Json = dict[str, Any]
+_EFFECTS = {"presets": [asdict(preset) for preset in EFFECT_PRESETS], "durations": DURATIONS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +35,8 @@ class Moment:
 def players_state(view: View, language: str) -> Json:
     view = view.for_players()
     track = _renumbered(_named_by_dice(view, language))
-    return {**_summary(view.track), "page": {"language": language, "track": asdict(track)}}
+    page = {"language": language, "track": _track(track)}
+    return {**_summary(view.track, [entry.name for entry in view.track.entries]), "page": page}
 
 
 def gm_state(moment: Moment, language: str) -> Json:
@@ -41,7 +47,7 @@ def gm_state(moment: Moment, language: str) -> Json:
 
     page = {
         "language": language,
-        "track": asdict(_named_by_dice(view, language)),
+        "track": _track(_named_by_dice(view, language)),
         "stage": view.stage,
         "count": words(view.count),
         "dice": [
@@ -59,28 +65,43 @@ def gm_state(moment: Moment, language: str) -> Json:
         "mental": sorted(view.mental),
         "canUndo": view.can_undo,
         "canRedo": view.can_redo,
-        "lift": view.lift,
-        "mapLanguage": view.language,
+        "blackout": view.blackout,
         "phoneAccess": view.phone_access,
         "simulated": view.simulated,
         **(_offers(moment.fight, view.track) if moment.fight else {}),
     }
-    return {"revision": moment.revision, **_summary(view.track), "page": page}
+    names = [entry.given_name for entry in view.track.entries]
+    return {"revision": moment.revision, **_summary(view.track, names), "page": page}
 
 
-def _summary(track: Track) -> Json:
-    shown = ("name", "status", "counter", "die", "recovering", "delayed", "down", "hidden")
+def _summary(track: Track, names: list[str]) -> Json:
+    shown = ("status", "counter", "die", "recovering", "delayed", "down", "hidden")
+    named = list(zip(names, track.entries, strict=True))
     return {
         "rules": track.rules,
         "round": track.round,
         "stage": track.stage,
         "now": track.now or None,
-        "active": [entry.name for entry in track.acting],
+        "active": [name for name, entry in named if entry.status == "acting"],
         "combatants": [
-            {key: getattr(entry, key) for key in shown} | {"effects": {one.label: one.rounds for one in entry.effects}}
-            for entry in track.entries
+            {"name": name}
+            | {key: getattr(entry, key) for key in shown}
+            | {"effects": {one.label: one.rounds for one in entry.effects}}
+            for name, entry in named
         ],
     }
+
+
+@cache
+def _track_writer() -> TypeAdapter[Track]:
+    return TypeAdapter(Track)
+
+
+def _track(track: Track) -> Json:
+    """Entries leave out what is at its default, which is most of each. The page fills it in."""
+    whole: Json = _track_writer().dump_python(replace(track, entries=()), mode="json")
+    brief: Json = _track_writer().dump_python(track, mode="json", include={"entries"}, exclude_defaults=True)
+    return whole | brief
 
 
 def _named_by_dice(view: View, language: str) -> Track:
@@ -107,14 +128,16 @@ def _die(mark: Mark) -> Json:
 
 
 def _offers(fight: Fight, track: Track) -> Json:
+    """Only the first to act has its turn worked out. The page asks for any other's."""
     system = traits(fight)
-    able = [entry for entry in track.entries if entry.status == "acting" or entry.readied]
-    leaders = {entry.shares or entry.id: entry for entry in reversed(able)}
     return {
         "traits": asdict(system) | {"values": _ends(system.values)},
-        "due": [asdict(due) | {"values": _ends(due.values)} for due in rolls_due(fight)],
-        "details": {combatant.id: _details(combatant) for combatant in fight.combatants},
-        "turns": {entry.id: turn_options(fight, entry.id) for entry in leaders.values()},
+        "due": [_due(due) for due in rolls_due(fight)],
+        "casters": [who.id for who in fight.combatants if who.mental] if system.pools else [],
+        "turns": {entry.id: turn_options(fight, entry.id) for entry in track.acting[:1]},
+        "options": options_of(fight),
+        "lastHits": hit_options(last_hits(fight)),
+        "effects": _EFFECTS,
     }
 
 
@@ -122,9 +145,6 @@ def _ends(values: range) -> tuple[int, int]:
     return values[0], values[-1]
 
 
-def _details(combatant: Combatant) -> Json:
-    plain = {key: getattr(combatant, key) for key in ("size", "steps", "initiative", "ap", "mental", "late")}
-    return plain | {
-        "attacks": [attack.model_dump() for attack in combatant.attacks],
-        "costs": [cost.model_dump() for cost in combatant.costs],
-    }
+def _due(due: RollDue) -> Json:
+    kept = ("id", "name", "die", "members", "player", "anonymous", "late")
+    return {key: getattr(due, key) for key in kept} | {"values": _ends(due.values)}

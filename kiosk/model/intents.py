@@ -206,13 +206,20 @@ class NewFight(Intent):
 
 
 @dataclass(frozen=True)
+class NextFight(Intent):
+    """What the one key does between fights: starts one, or asks which if there is a choice."""
+
+    from_phone = False
+
+
+@dataclass(frozen=True)
 class ResumeFight(Intent):
     fight: int
 
 
 @dataclass(frozen=True)
 class SaveParty(Intent):
-    """Keeps these combatants of the open fight as the party."""
+    """Saves these combatants of the open fight in the party. Its other members stay."""
 
     members: tuple[str, ...]
 

@@ -1,14 +1,12 @@
 """How a roster's creatures join a fight or the party."""
 
-import random
 from collections.abc import Iterable
 from pathlib import Path
 
 from kiosk.rosters.creature import Creature
 from kiosk.rosters.fields import folded
 from kiosk.rules.commands import Add
-from kiosk.rules.dice import parse_damage
-from kiosk.store.party import Party, change_party, load_party
+from kiosk.store.party import Heroes, change_party, load_party
 
 _HERO_FIELDS = ("size", "steps", "ap", "mental", "attacks", "costs", "hp", "ac", "uses")
 
@@ -32,13 +30,6 @@ def as_add(creature: Creature) -> Add:
     )
 
 
-def head_count(creature: Creature, dice: random.Random) -> int:
-    if isinstance(creature.count, int):
-        return creature.count
-    roll = parse_damage(creature.count)
-    return max(0, sum(dice.randint(1, roll.sides) for _ in range(roll.count)) + int(roll.rest or 0))
-
-
 def heroes_replaced(home: Path, creatures: Iterable[Creature]) -> list[str]:
     """The saved heroes that `join_party` would change."""
     players = [creature for creature in creatures if creature.player]
@@ -51,7 +42,7 @@ def join_party(home: Path, creatures: Iterable[Creature], replacing: bool = True
     players = [creature for creature in creatures if creature.player]
     joining: dict[str, Add] = {}
 
-    def joined(party: Party) -> Iterable[Add]:
+    def joined(party: Heroes) -> Iterable[Add]:
         saved = {folded(member.name): member for member in party}
         joining.update({key: hero for key, hero in _joining(saved, players).items() if replacing or key not in saved})
         kept = [joining.get(folded(member.name), member) for member in party]

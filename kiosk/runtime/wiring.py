@@ -22,6 +22,7 @@ from kiosk.store.lessons import open_lessons
 from kiosk.store.settings import Settings, SettingsFile
 from kiosk.store.zones import Zones
 from kiosk.table.watcher import DiceReader
+from kiosk.text import Text
 from vision.lessons import Lessons
 from vision.reader import Reader
 from vision.reading import Array, Box, Reading, Viewpoint
@@ -77,6 +78,10 @@ def open_kiosk(
         def apply(changed: Settings) -> None:
             for device in chosen:
                 device.follow(changed)
+            for name in ("camera", "strip"):
+                before = getattr(session.context.settings.current, name)
+                if getattr(changed, name) != before and getattr(rig, name) not in chosen:
+                    session.tell(Text("notice.from_command_line", (Text(f"device.{name}"),)), warning=True)
 
         session.context.settings.apply = apply
         yield stack.enter_context(

@@ -3,6 +3,7 @@
 from kiosk.model.view import STAGES, Health, Notice, Question, View
 from kiosk.session.context import Context
 from kiosk.session.players import shown_to_players
+from kiosk.session.summary import summary_sign
 from kiosk.text import Text
 
 
@@ -49,7 +50,7 @@ def view_of(context: Context, revision: int, proposal: int, simulated: bool) -> 
         show_help=panels.help,
         show_crib=panels.crib,
         blackout=panels.blackout,
-        sign=rig.pairing_sign if panels.qr else panels.sign,
+        sign=rig.pairing_sign if panels.qr else panels.sign or summary_sign(context),
         qr=rig.pairing_url if panels.qr else None,
         phone_access=rig.phone_access,
         simulated=simulated,

@@ -3,16 +3,17 @@ import { Fragment, h, render, tags } from "./dom.js";
 import { speak } from "./language.js";
 import { Dock, Toast } from "./parts/dock.js";
 import { Header, Waiting } from "./parts/header.js";
+import { BlackoutButton, Notices } from "./parts/status.js";
 import { language, onChange, page, store } from "./store.js";
 import { ignoreDoubleTaps } from "./taps.js";
 import { FightView } from "./views/fight.js";
-import { LogView } from "./views/log.js";
 import { PlayView } from "./views/play.js";
+import { PrepareView } from "./views/prepare.js";
 import { RigView } from "./views/rig.js";
 import { TableView } from "./views/table.js";
 
 const { div, main } = tags;
-const VIEWS = { play: PlayView, table: TableView, fight: FightView, log: LogView, rig: RigView };
+const VIEWS = { play: PlayView, table: TableView, fight: FightView, prepare: PrepareView, rig: RigView };
 
 function Console() {
   if (!store.state) return Waiting();
@@ -20,10 +21,10 @@ function Console() {
   return h(
     Fragment,
     null,
-    Header(),
+    Header(BlackoutButton()),
     div(
       { class: "stage", "aria-busy": store.sending },
-      main({ key: tab === "play" ? page().stage : tab, inert: Boolean(sheet) }, h(VIEWS[tab])),
+      main({ key: tab === "play" ? page().stage : tab, inert: Boolean(sheet) }, Notices(), h(VIEWS[tab])),
       sheet && h(sheet.draw, sheet.props),
       Toast(),
     ),

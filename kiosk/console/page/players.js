@@ -1,7 +1,7 @@
 // The players' page: the track as the map shows it, and nothing to press.
 import { Fragment, h, render, tags } from "./dom.js";
 import { Header, Waiting } from "./parts/header.js";
-import { Order, Summary, Timeline } from "./parts/track.js";
+import { Crib, Order, Result, Summary, Timeline } from "./parts/track.js";
 import { language, onChange, page, store, update } from "./store.js";
 import { follow } from "./stream.js";
 import { t } from "./words.js";
@@ -18,7 +18,16 @@ function Players() {
     Header(),
     div(
       { class: "stage" },
-      main(null, Timeline({ track }), quiet && p({ class: "empty" }, quiet), Order({ track }), Summary({ track })),
+      track.finished
+        ? main(null, Result(track) || p({ class: "empty" }, t("between-fights")))
+        : main(
+            null,
+            Timeline({ track }),
+            quiet && p({ class: "empty" }, quiet),
+            Order({ track }),
+            Summary({ track }),
+            Crib(track),
+          ),
     ),
   );
 }

@@ -6,6 +6,8 @@ import { t } from "./words.js";
 const ANSWER_MS = 4000;
 const RETRY_MS = 700;
 const GOOD_NEWS_MS = 3000;
+const UNDO_MS = 10000;
+const CATCH_UP_MS = 1000;
 const GIVE_UP_MS = 30000;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -15,10 +17,11 @@ const inLanguage = (path) => `${path}${path.includes("?") ? "&" : "?"}lang=${lan
 /** A refusal stays until the GM's next gesture. */
 export const tell = (text, action) => update({ toast: { text, action } });
 
-export function reassure(text) {
-  const toast = { text, good: true };
+/** Good news goes by itself: later, if it offers an action. */
+export function reassure(text, action) {
+  const toast = { text, action, good: true };
   update({ toast });
-  setTimeout(() => store.toast === toast && update({ toast: null }), GOOD_NEWS_MS);
+  setTimeout(() => store.toast === toast && update({ toast: null }), action ? UNDO_MS : GOOD_NEWS_MS);
 }
 
 async function deliver(path, body) {
@@ -43,7 +46,11 @@ export async function post(path, fields = {}) {
     return false;
   }
   update({ sending: true, toast: null });
-  const answer = await deliver(path, { ...fields, request: newName(), revision: store.state.revision });
+  const { revision } = store.state;
+  const answer = await deliver(path, { ...fields, request: newName(), revision });
+  // The answer may overtake the new state, and a tap made in between would be refused as stale.
+  const behind = () => answer.revision && answer.revision !== revision && store.state?.revision === revision;
+  for (const end = Date.now() + CATCH_UP_MS; behind() && Date.now() < end;) await pause(10);
   update({ sending: false });
   if (answer.overridable && fields.commands) {
     tell(answer.error, { label: t("override"), run: () => post(path, { ...fields, override: true }) });
@@ -56,6 +63,7 @@ export const intend = (name, fields) => post(`/page/intent/${name}`, fields);
 
 /** Any other request. Gives its JSON, or tells the GM why not and gives null. */
 export async function request(path, options) {
+  if (options?.method && store.toast) update({ toast: null });
   try {
     const response = await fetch(inLanguage(path), options);
     const answer = await response.json();
@@ -78,3 +86,6 @@ export function useFetched(path, ...changes) {
   }, [path, language(), store.link, ...changes]);
   return fetched?.path === path ? fetched.answer : null;
 }
+
+/** The parties, prepared and stored fights, and the rosters' titles. */
+export const useLibrary = () => useFetched("/page/library", store.state.revision, store.uploads);

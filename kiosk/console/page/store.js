@@ -7,8 +7,8 @@ export const store = {
   sheet: null,
   toast: null,
   sending: false,
-  lastAttack: null,
   firstToAct: null, // among several who share a phase
+  uploads: 0, // rises when the rosters change, which the state does not tell
 };
 
 let draw = () => {};
@@ -35,15 +35,46 @@ export function update(changes) {
   redraw();
 }
 
-export const page = () => store.state.page;
-export const entryOf = (id) => page().track.entries.find((entry) => entry.id === id);
-export function acting() {
-  const { track, turns } = page();
-  const ids = track.entries.filter((entry) => entry.id in turns && entry.status === "acting").map((entry) => entry.id);
-  return { ids, id: ids.includes(store.firstToAct) ? store.firstToAct : ids[0] };
+// The kiosk leaves out of an entry whatever is at its default.
+const ENTRY = { status: "out", counter: null, rolled: null, ac: null, player: false, effects: [], uses: [] };
+let entries = new Map();
+
+export function receive(state) {
+  const { track } = state.page;
+  track.entries = (track.entries ?? []).map((entry) => ({ ...ENTRY, ...entry }));
+  entries = new Map(track.entries.map((entry) => [entry.id, entry]));
+  update({ state, link: "online" });
 }
+
+export const page = () => store.state.page;
+export const entryOf = (id) => entries.get(id);
+
+const thisPhase = () => `${page().track.round} ${page().track.now}`;
+
+/** The pick holds for this phase alone. Reordering a tie for good is the combatant's menu's job. */
+export const takeFirst = (id) => update({ firstToAct: { id, phase: thisPhase() } });
+
+/** The first on each counter that is up, and the one whose turn the page shows. */
+export function acting() {
+  const firsts = new Map();
+  for (const { id, shares, status } of page().track.entries)
+    if (status === "acting" && !firsts.has(shares)) firsts.set(shares, id);
+  const [ids, picked] = [[...firsts.values()], store.firstToAct];
+  return { ids, id: picked?.phase === thisPhase() && ids.includes(picked.id) ? picked.id : ids[0] };
+}
+
+/** What the GM is in the middle of. It outlasts a change of view, and a reload. */
+export const remembered = (key, otherwise) => JSON.parse(sessionStorage.getItem(key)) ?? otherwise;
+
+export function remember(key, value) {
+  sessionStorage.setItem(key, JSON.stringify(value));
+  redraw();
+}
+
 export const language = () => store.language ?? store.state?.page.language ?? navigator.language.slice(0, 2);
 
+let sheets = 0;
+
 /** `sheet` is a component. It gets `props` each time that it is drawn. */
-export const openSheet = (sheet, props = {}) => update({ sheet: { draw: sheet, props } });
+export const openSheet = (sheet, props = {}) => update({ sheet: { draw: sheet, props: { ...props, key: sheets++ } } });
 export const closeSheet = () => update({ sheet: null });

@@ -1,6 +1,6 @@
 // Follows the kiosk's state, notices when it falls silent, and catches up by itself.
 import { timeLimit } from "./dom.js";
-import { store, update } from "./store.js";
+import { receive, store, update } from "./store.js";
 
 const SILENCE_MS = 6000;
 const RETRY_MS = 1000;
@@ -36,7 +36,7 @@ export function follow(base, query = "") {
   source = new EventSource(`${base}/events${query}`);
   source.onmessage = (event) => {
     again(SILENCE_MS);
-    update({ state: JSON.parse(event.data), link: "online" });
+    receive(JSON.parse(event.data));
   };
   source.addEventListener("alive", () => again(SILENCE_MS));
   source.onerror = lost;

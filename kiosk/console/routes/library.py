@@ -1,21 +1,20 @@
-"""Routes for the party, rosters, stored fights, the log and the lessons."""
+"""Routes for the parties, prepared and stored fights, the log and the lessons."""
 
 import asyncio
-from pathlib import PurePath
+from dataclasses import asdict
 
 from aiohttp import web
 
 from kiosk.console.context import CONTEXT, Context, language_of
-from kiosk.console.submit import body_of
-from kiosk.rosters.creature import Creature
-from kiosk.rosters.joining import join_party
 from kiosk.rosters.library import Library
 from kiosk.rules.commands import Start
 from kiosk.rules.engine import apply
+from kiosk.rules.lines import to_json
 from kiosk.rules.offers import SYSTEM_OPTIONS, traits
+from kiosk.session.actions.fights import played
+from kiosk.store.encounters import load_encounters
 from kiosk.store.exports import describe
-from kiosk.store.party import load_party
-from kiosk.store.text_files import MAX_BYTES, decode
+from kiosk.store.party import load_parties
 
 routes = web.RouteTableDef()
 _LOG_LINES = 300
@@ -27,49 +26,22 @@ async def contents(request: web.Request) -> web.Response:
 
 
 def _contents(context: Context) -> dict[str, object]:
+    parties, store = load_parties(context.home), context.session.store
     return {
         "systems": {
-            rules: {"options": options, "costs": traits(apply(None, Start(rules=rules))).costs}
+            rules: {"options": options, "points": traits(apply(None, Start(rules=rules))).base_points}
             for rules, options in SYSTEM_OPTIONS.items()
         },
-        "party": [{"name": member.name, "ap": member.ap} for member in load_party(context.home)],
+        "parties": [party.name for party in parties],
+        "party": [to_json(hero) for hero in parties[0].members],
+        "retired": [hero.name for hero in parties[0].retired],
+        "encounters": [each.model_dump(mode="json", exclude_defaults=True) for each in load_encounters(context.home)],
         "rosters": Library(context.home).titles(),
-        "fights": [
-            {key: getattr(saved, key) for key in ("id", "title", "rules", "round", "names", "open")}
-            for saved in context.session.store.fights()
-            if saved.round or saved.names
-        ],
+        "open": next(asdict(saved) for saved in store.fights() if saved.open),
+        "fights": [asdict(saved) for saved in played(store) if not saved.open],
+        "deleted": [asdict(saved) for saved in played(store, deleted=True)],
         "playersLink": context.link("players"),
     }
-
-
-@routes.get("/page/rosters/{title}")
-async def roster(request: web.Request) -> web.Response:
-    creatures = await asyncio.to_thread(Library(request.app[CONTEXT].home).load, request.match_info["title"])
-    return web.json_response([{"place": place, **_listed(one)} for place, one in enumerate(creatures)])
-
-
-def _listed(creature: Creature) -> dict[str, object]:
-    return {key: getattr(creature, key) for key in ("name", "size", "count", "player", "hidden", "ap", "encounter")}
-
-
-@routes.put("/page/rosters/{title}")
-async def upload(request: web.Request) -> web.Response:
-    home, data = request.app[CONTEXT].home, await body_of(request, MAX_BYTES)
-
-    def keep() -> dict[str, object]:
-        library = Library(home)
-        read = library.parse(decode(data))
-        title = library.save(PurePath(request.match_info["title"]).stem, read.creatures)
-        return {"title": title, "problems": read.problems, "party": join_party(home, read.creatures)}
-
-    return web.json_response(await asyncio.to_thread(keep))
-
-
-@routes.delete("/page/rosters/{title}")
-async def delete(request: web.Request) -> web.Response:
-    Library(request.app[CONTEXT].home).delete(request.match_info["title"])
-    return web.json_response({})
 
 
 @routes.get("/page/log")

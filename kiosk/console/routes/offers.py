@@ -1,22 +1,26 @@
-"""Routes for what the session offers the page: its menus, a combatant's turn, and starting or joining a fight."""
+"""Routes for what the session offers the page: its menus, a combatant's turn, and starting a fight."""
 
 import asyncio
+from dataclasses import asdict
 from typing import Any
 
 from aiohttp import web
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from kiosk.console.context import CONTEXT, Context, language_of
-from kiosk.console.limits import STALL_SECONDS
-from kiosk.console.submit import submit
+from kiosk.console.limits import MAX_COMMAND_BYTES, STALL_SECONDS
+from kiosk.console.submit import body_of, submit
 from kiosk.model import intents
-from kiosk.rules.commands import Restraint
+from kiosk.rules.commands import Chain, Restraint
 from kiosk.rules.errors import RuleError
+from kiosk.rules.lines import to_json
+from kiosk.rules.offers import as_hero, chain_preview, hits, last_hits
 from kiosk.rules.state import Fight
 from kiosk.session import joining
+from kiosk.session.actions.encounters import StartEncounter
 from kiosk.session.registry import follow_path, menu_of
 from kiosk.session.steps import Action, Ask, AskText, Menu, Submenu
-from kiosk.session.turn_options import turn_options
+from kiosk.session.turn_options import hit_options, turn_options
 from kiosk.text import say
 
 routes = web.RouteTableDef()
@@ -71,18 +75,38 @@ async def turn(request: web.Request) -> web.Response:
     return web.json_response(turn_options(_fight(request.app[CONTEXT]), **dict(toggles)))
 
 
+@routes.get("/page/hits")
+async def attacks(request: web.Request) -> web.Response:
+    fight, acting = _fight(request.app[CONTEXT]), request.app[CONTEXT].feed.moment.view.track.acting
+    return web.json_response(hit_options((*last_hits(fight), *(hits(fight, acting[0].id) if acting else ()))))
+
+
+@routes.post("/page/chain")
+async def chain(request: web.Request) -> web.Response:
+    """Where a chain would land. It changes nothing."""
+    asked = Chain.model_validate_json(await body_of(request, MAX_COMMAND_BYTES))
+    landings = chain_preview(_fight(request.app[CONTEXT]), asked.id or "", asked.actions, asked.repeat)
+    return web.json_response([asdict(landing) for landing in landings])
+
+
+@routes.get("/page/combatant")
+async def combatant(request: web.Request) -> web.Response:
+    """What its form shows: too much to send for everybody with each state."""
+    who = _fight(request.app[CONTEXT]).find(request.query.get("id", ""))
+    now = {key: getattr(who, key) for key in ("ap", "mental", "group", "rider")}
+    return web.json_response(to_json(as_hero(who)) | now | {"name": who.label or who.name})
+
+
+@routes.get("/page/kinds")
+async def kinds(request: web.Request) -> web.Response:
+    return web.json_response([to_json(kind) for kind in joining.kinds_in(_fight(request.app[CONTEXT]))])
+
+
 @routes.post("/page/start")
 async def start(request: web.Request) -> web.Response:
+    """Its body is an encounter, and may name the party's `absent`."""
+
     async def make(context: Context, fields: dict[str, Any]) -> intents.Intent:
-        return await asyncio.to_thread(joining.new_fight, context.home, joining.Opening.model_validate(fields))
-
-    return await submit(request, make)
-
-
-@routes.post("/page/join")
-async def join(request: web.Request) -> web.Response:
-    async def make(context: Context, fields: dict[str, Any]) -> intents.Intent:
-        arrival = joining.Arrival.model_validate(fields)
-        return await asyncio.to_thread(joining.reinforce, context.home, _fight(context), arrival)
+        return TypeAdapter(StartEncounter).validate_python({"absent": fields.pop("absent", ()), "encounter": fields})
 
     return await submit(request, make)

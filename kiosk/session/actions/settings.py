@@ -28,7 +28,10 @@ def change_language(context: Context, intent: intents.NextLanguage) -> Step:
 
 @TABLE.offers(1)
 def lifting(context: Context, _: None) -> Iterator[Action]:
-    lifts = (Action(Text(f"lift.{lift}"), intents.SetLift(lift)) for lift in intents.LIFTS)
+    def name(lift: intents.Lift) -> Text:
+        return Text("recommended", (Text(f"lift.{lift}"),)) if lift == "ends-turn" else Text(f"lift.{lift}")
+
+    lifts = (Action(name(lift), intents.SetLift(lift)) for lift in intents.LIFTS)
     yield Action(Text("menu.lift"), menu(Text("menu.lift"), *lifts), keys_only=True)
 
 

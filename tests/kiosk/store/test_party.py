@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -5,7 +6,8 @@ import pytest
 
 from kiosk.errors import KioskError
 from kiosk.rules.commands import Add, Attack, Cost
-from kiosk.store.party import load_party, party_of, save_party
+from kiosk.rules.offers import as_hero
+from kiosk.store.party import load_parties, load_party, save_party
 from kiosk.store.versioned import reports
 from kiosk.text import say
 from tests.kiosk.rules.playing import Table
@@ -14,7 +16,7 @@ from tests.kiosk.rules.playing import Table
 def test_the_party_is_kept_with_the_presets_that_it_gathered(home):
     table = Table("action-points").open(Анастас=(6, {"ap": 13, "player": True}), Wolf=(1, {"ap": 14}))
     assert load_party(home) == ()
-    save_party(home, party_of(table.do("act", "Анастас", label="shot", cost=4).fight))
+    save_party(home, [as_hero(table.do("act", "Анастас", label="shot", cost=4).fight.find("Анастас"))])
     shot = Cost(label="shot", cost=4, pool="physical")
     assert load_party(home) == (Add(name="Анастас", ap=13, player=True, costs=(shot,)),)
 
@@ -24,15 +26,18 @@ def test_the_stored_sample_of_version_1_opens(home):
     shutil.copy(Path(__file__).parent / "samples" / "party-v1.json", home / "party.json")
     ardric, mage = load_party(home)
     assert (ardric.attacks, mage.name, mage.mental) == ((Attack(label="Halberd", damage=("1d10+5",)),), "Маг", 15)
+    save_party(home, [ardric, mage])
+    assert json.loads((home / "party.json").read_text("utf-8"))["version"] == 2
+    assert [(party.name, party.members) for party in load_parties(home)] == [("", (ardric, mage))]
 
 
 def test_a_newer_party_is_neither_read_nor_replaced(home):
     home.mkdir()
-    (home / "party.json").write_text('{"version": 2}')
+    (home / "party.json").write_text('{"version": 3}')
     for use in (load_party, lambda folder: save_party(folder, [])):
         with pytest.raises(KioskError, match="newer phasetrack"):
             use(home)
-    assert (home / "party.json").read_text() == '{"version": 2}'
+    assert (home / "party.json").read_text() == '{"version": 3}'
 
 
 @pytest.mark.parametrize("ruin", ["{", "[]", '{"version": 1, "members": [3]}', '{"version": 1, "members": [{}]}'])

@@ -1,11 +1,10 @@
 // Draws one of the kiosk's menus: the same list of actions that its keys go through.
-import { component, tags, useState } from "../dom.js";
+import { component, h, tags } from "../dom.js";
 import { intend, useFetched } from "../send.js";
 import { openSheet, store } from "../store.js";
-import { t } from "../words.js";
-import { Button, Field, NumberPad, Sheet, Toggle, thenClose } from "./controls.js";
+import { Button, NumberPad, Sheet, TextSheet, Toggle, thenClose } from "./controls.js";
 
-const { button, div, form } = tags;
+const { div } = tags;
 
 function useMenu({ menu, subject = "", path = [] }) {
   const query = new URLSearchParams([["subject", subject], ...path.map((name) => ["path", name])]);
@@ -17,15 +16,13 @@ const choose = (place, value) => thenClose(intend("Choose", { ...place, value })
 const NumberSheet = ({ place, asks }) =>
   Sheet({ title: asks.text }, NumberPad({ values: [], typed: asks.values, onPick: (n) => choose(place, n) }));
 
-function TextSheet({ place, asks }) {
-  const [text, setText] = useState("");
-  const submit = (event) => {
-    event.preventDefault();
-    choose(place, text);
-  };
-  const field = Field(asks.text, text, setText, { placeholder: asks.default, required: !asks.default });
-  return Sheet({ title: asks.text }, form({ class: "row", onSubmit: submit }, field, button(null, t("ok"))));
-}
+const AskSheet = ({ place, asks }) =>
+  h(TextSheet, {
+    title: asks.text,
+    placeholder: asks.default,
+    required: !asks.default,
+    onDone: (value) => intend("Choose", { ...place, value }),
+  });
 
 function MenuSheet(place) {
   const fetched = useMenu(place);
@@ -35,7 +32,8 @@ function MenuSheet(place) {
 function Tiles(from, fetched, more) {
   const tile = ({ name, text, on, opens, asks }) => {
     const place = { menu: from.menu, subject: from.subject, path: [...(from.path ?? []), name] };
-    const pick = () => (opens ? openSheet(MenuSheet, place) : asks ? openSheet(asks.values ? NumberSheet : TextSheet, { place, asks }) : choose(place));
+    const ask = () => openSheet(asks.values ? NumberSheet : AskSheet, { place, asks });
+    const pick = () => (opens ? openSheet(MenuSheet, place) : asks ? ask() : choose(place));
     return on === null ? Button(text, pick) : Toggle(text, on, pick);
   };
   return div({ class: "tiles" }, fetched?.actions.map(tile), more);

@@ -1,15 +1,18 @@
 import { classes, tags } from "../dom.js";
 import { intend, post } from "../send.js";
-import { acting, page, store, update } from "../store.js";
+import { acting, entryOf, page, store, update } from "../store.js";
 import { t } from "../words.js";
 import { CloseUp } from "./close-up.js";
 import { Button, Chips, IconButton } from "./controls.js";
 import { Icon } from "./icons.js";
+import { LateRolls } from "./rolls.js";
 
-const { div, footer, nav, p, span } = tags;
+const { div, footer, nav, p, small, span } = tags;
 
 async function press(path, fields) {
-  if (await post(path, fields)) update({ sheet: null, lastAttack: null });
+  if (!(await post(path, fields))) return;
+  update({ sheet: null });
+  if (store.tab === "play") document.querySelector("main").scrollTo(0, 0); // where the next turn is
 }
 
 const key = (name, props) => Button([Icon(name), span(null, t(name))], () => press(`/api/${name}`), props);
@@ -27,28 +30,38 @@ function Question() {
   );
 }
 
+/** In action points it gives up what is left, and says so. */
+function LargeButton() {
+  const { stage, track, traits } = page();
+  const props = { class: classes("primary", store.tab !== "play" && "quiet") };
+  if (track.finished) {
+    const open = () => update({ tab: "fight", sheet: null, toast: null });
+    return Button([span(null, t("menu.new")), Icon("next")], open, props);
+  }
+  const { id } = acting();
+  const advance = () => press("/page/intent/Advance", { id });
+  const who = stage === "play" && traits.declares && entryOf(id);
+  if (!who || who.lair)
+    return Button([span(null, t(`next.${stage}`)), Icon(stage === "counters" ? "check" : "next")], advance, props);
+  const cost = traits.counters_stand ? t("pass.turn") : t("pass.points", who.counter);
+  return Button(span(null, t("action.pass"), small(null, cost)), advance, { class: "primary quiet" });
+}
+
 export function Dock({ tabs }) {
-  const { stage, track, canUndo, canRedo } = page();
-  const counting = stage === "counters";
+  const { track, canUndo, canRedo } = page();
   const tab = (name) =>
     Button([Icon(name), span(null, t(`tab.${name}`))], () => update({ tab: name, sheet: null, toast: null }), {
       "aria-current": store.tab === name ? "page" : null,
     });
   return footer(
     null,
-    Question(),
+    Question() || LateRolls(),
     div(
       { class: "keys" },
       key("undo", { disabled: !canUndo }),
       key("redo", { disabled: !canRedo }),
       key("back", { disabled: !canUndo || !track.round }),
-      Button(
-        [span(null, t(`next.${stage}`)), Icon(counting ? "check" : "next")],
-        () => press("/page/intent/Advance", { id: acting().id }),
-        {
-          class: classes("primary", store.tab !== "play" && "quiet"),
-        },
-      ),
+      LargeButton(),
     ),
     nav({ "aria-label": t("views") }, tabs.map(tab)),
   );
@@ -56,10 +69,10 @@ export function Dock({ tabs }) {
 
 export function Toast() {
   const { toast, sending } = store;
-  if (sending) return div({ class: "toast late", role: "status" }, t("sending"));
+  if (sending && !toast) return div({ class: "toast late", role: "status" }, t("sending"));
   if (!toast) return null;
   return div(
-    { class: classes("toast", toast.good && "good"), role: "alert" },
+    { class: classes("toast", toast.good && "good", (store.sheet || store.tab !== "play") && "raised"), role: "alert" },
     span({ class: "grow" }, toast.text),
     toast.action && Button(toast.action.label, toast.action.run),
     IconButton("close", t("close"), () => update({ toast: null })),

@@ -15,7 +15,10 @@ const STROKES = {
   play: "M12 2 21 12 12 22 3 12zM3 12h18",
   table: "M3 7h4l2-3h6l2 3h4v13H3zM12 9.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7",
   fight: "M5 21V4h13l-3 4 3 4H5",
-  log: "M5 6h14M5 12h14M5 18h9",
+  prepare: "M9 4h6v3H9zM7 5H5v16h14V5h-2M9 12h6M9 16h4",
+  moon: "M20 14A8 8 0 1 1 10 4a6.5 6.5 0 0 0 10 10",
+  heart: "M12 20 4.5 12.5a4.7 4.7 0 0 1 7.5-5.5 4.7 4.7 0 0 1 7.5 5.5z",
+  erase: "M9 5h12v14H9l-6-7zM12 9l6 6M18 9l-6 6",
   rig: "M4 7h16M4 17h16M9 4v6M15 14v6",
 };
 const OUTLINES = {

@@ -4,10 +4,10 @@ import { t } from "../words.js";
 import { Barrel } from "./barrel.js";
 import { DieBadge } from "./icons.js";
 
-const { b, button, div, h3, li, ol, section, small, span } = tags;
-const FLAGS = ["hidden", "down", "surprised", "recovering", "delayed", "readied", "aiming", "mount", "lair"];
+const { b, button, div, h2, h3, li, ol, p, section, small, span } = tags;
+const FLAGS = "hidden down bloodied surprised recovering delayed readied aiming mount lair".split(" ");
 
-function effectTag({ label, rounds, until, ending }) {
+export function effectTag({ label, rounds, until, ending }) {
   const left = until ? t("until", until) : rounds !== null && t("rounds-short", rounds);
   return span(
     { class: classes("tag effect", ending && "ending") },
@@ -18,7 +18,9 @@ function effectTag({ label, rounds, until, ending }) {
 export const Tags = (entry) => [
   FLAGS.filter((flag) => entry[flag]).map((flag) => span({ class: `tag ${flag}` }, t(`flag.${flag}`))),
   entry.knocked > 0 && span({ class: "tag knocked" }, t("flag.knocked", entry.knocked)),
+  entry.wounds > 0 && span({ class: "tag knocked" }, t("flag.wounds", entry.wounds)),
   entry.effects.map(effectTag),
+  entry.uses.map(({ label, left, most }) => span({ class: "tag" }, `${label} ${left}/${most}`)),
 ];
 
 function Phases({ slots }) {
@@ -40,28 +42,38 @@ export function Timeline({ track, onPick }) {
   return track.unit === "phase" && track.slots.length > 0 && Phases(track);
 }
 
-export function Order({ track, onPick }) {
-  const title = t(track.stage !== "rolling" && track.slots.length ? "order" : "combatants");
+/** The entries in the order of their turns, each with its place. */
+export function inOrder(track) {
   const places = new Map(track.slots.flatMap((slot) => slot.ids.map((id) => [id, slot.value])));
-  const turns = [...places.keys()];
-  const rank = (entry) => (places.has(entry.id) ? turns.indexOf(entry.id) : turns.length);
-  const row = (entry) =>
+  const ranks = new Map([...places.keys()].map((id, rank) => [id, rank]));
+  const rank = (entry) => ranks.get(entry.id) ?? ranks.size;
+  const sorted = [...track.entries].sort((one, other) => rank(one) - rank(other));
+  return sorted.map((entry) => ({ entry, place: places.get(entry.id) ?? entry.counter ?? entry.rolled ?? "–" }));
+}
+
+/** `beside` draws one more control in a row, and the children go above the rows. */
+export function Order({ track, rows = inOrder(track), onPick, beside }, ...children) {
+  const title = t(track.stage !== "rolling" && track.slots.length ? "order" : "combatants");
+  const status = ({ status }) =>
+    ["acting", "next", "done"].includes(status) && small({ class: "status" }, t(`status.${status}`));
+  const row = ({ entry, place }) =>
     li(
       { key: entry.id },
       (onPick ? button : div)(
         { class: `entry ${entry.status}`, onClick: onPick && (() => onPick(entry.id)) },
-        b({ class: "counter" }, places.get(entry.id) ?? entry.counter ?? entry.rolled ?? "–"),
+        b({ class: "counter" }, place),
         span({ class: "grow" }, span({ class: "name" }, entry.name), span({ class: "tags" }, Tags(entry))),
-        ["acting", "next", "done"].includes(entry.status) && small({ class: "status" }, t(`status.${entry.status}`)),
-        entry.die && DieBadge(entry.die),
+        span({ class: "standing" }, status(entry), entry.die && DieBadge(entry.die)),
       ),
+      beside?.(entry),
     );
-  if (!track.entries.length) return null;
+  if (!track.entries.length && !track.effects.length) return null;
   return section(
     { "aria-label": title },
     h3(null, title),
-    ol({ class: "order" }, [...track.entries].sort((one, other) => rank(one) - rank(other)).map(row)),
-    track.effects.length > 0 && div({ class: "tags" }, track.effects.map(effectTag)),
+    ...children,
+    ol({ class: "order" }, rows.map(row)),
+    !onPick && div({ class: "tags" }, track.effects.map(effectTag)),
   );
 }
 
@@ -72,5 +84,34 @@ export function Summary({ track }) {
     { "aria-label": t("landed") },
     h3(null, t("landed")),
     ol({ class: "landed" }, track.summary.map(landing)),
+  );
+}
+
+/** Which die each action leaves. */
+export function Crib({ crib }) {
+  if (!crib.length) return null;
+  const line = ({ key, die }) =>
+    li(null, span({ class: "grow" }, t(key)), die.startsWith("crib.") ? b(null, t(die)) : DieBadge(die));
+  return section(
+    { class: "card", "aria-label": t("crib") },
+    h3(null, t("crib")),
+    ol({ class: "crib" }, crib.map(line)),
+  );
+}
+
+/** How a finished fight ended. Only the GM's track tells the damage. */
+export function Result({ result }) {
+  const { rounds, standing, down, dead, damage } = result;
+  if (!rounds && !standing.length) return null;
+  const wounded = damage.map(([name, lost]) => `${name}\u00a0−${lost}`);
+  const line = (key, names) => names.length > 0 && p(null, small(null, t(key)), names.join(", "));
+  return section(
+    { class: "card result", "aria-label": t("summary.over") },
+    h2(null, t("summary.over")),
+    p({ class: "muted" }, t("summary.rounds", rounds)),
+    line("summary.standing", standing),
+    line("summary.down", down),
+    line("summary.dead", dead),
+    line("summary.damage", wounded),
   );
 }

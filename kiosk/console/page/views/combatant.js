@@ -1,101 +1,55 @@
 // Everything that the GM may do to one combatant, a tap or two from its row.
-import { h, tags, useState } from "../dom.js";
+import { h } from "../dom.js";
 import { Actions } from "../parts/actions.js";
-import {
-  Button,
-  Chips,
-  Choice,
-  CounterPad,
-  Field,
-  Gone,
-  Row,
-  Section,
-  Sheet,
-  Stepper,
-  thenClose,
-} from "../parts/controls.js";
-import { Icon } from "../parts/icons.js";
-import { command } from "../send.js";
-import { entryOf, openSheet, page } from "../store.js";
+import { Button, CounterPad, Gone, Section, Select, Sheet, thenClose } from "../parts/controls.js";
+import { CreatureForm, Group } from "../parts/creature-form.js";
+import { command, useFetched } from "../send.js";
+import { closeSheet, entryOf, openSheet, page } from "../store.js";
 import { t } from "../words.js";
+import { Effects } from "./effects.js";
+import { HitPointsSheet, aboutHealth } from "./hit-points.js";
 import { TurnSheet } from "./turn.js";
+import { Uses } from "./uses.js";
 
-const { div, form, button } = tags;
-export const SIZES = ["tiny", "small", "medium", "large", "huge", "gargantuan"];
-const EFFECTS = ["bless", "haste", "rage", "poisoned", "stunned", "frightened"];
-const DURATIONS = ["1 round", "2 rounds", "3 rounds", "1 minute", "10 minutes"];
+function EditSheet({ id }) {
+  const entry = entryOf(id);
+  const creature = useFetched(entry ? `/page/combatant?${new URLSearchParams({ id })}` : null);
+  if (!entry) return h(Gone);
+  const { track, traits } = page();
 
-function Effects({ entry }) {
-  const [label, setLabel] = useState("");
-  const start = (lasting) =>
-    thenClose(command({ do: "effect", id: entry.id, label: label.trim() || t("effect"), ...lasting }));
-  const end = (effect) =>
-    Button([Icon("close"), effect.label], () => command({ do: "dispel", id: entry.id, label: effect.label }), {
-      "aria-label": t("end-effect", effect.label),
-    });
-  const names = EFFECTS.map((name) => t(`effect.${name}`));
-  return Section(
-    t("start-effect"),
-    entry.effects.length > 0 && Chips(entry.effects.map(end)),
-    Choice(
-      t("effects"),
-      names.map((name) => [name, name]),
-      label,
-      setLabel,
-      "chips scrolling",
-    ),
-    Field(t("effect-name"), label, setLabel),
-    div(
-      { class: "tiles narrow" },
-      DURATIONS.map((duration) => Button(t(`for.${duration}`), () => start({ duration }))),
-      Button(t("until-next-turn"), () => start({ until: entry.id })),
-      Button(t("until-ended"), () => start({})),
-    ),
+  // Only what was edited is sent, so that nothing which has happened meanwhile is put back.
+  const save = (draft, changed) => {
+    const { name, ...fields } = Object.fromEntries(changed.map((key) => [key, draft[key]]));
+    if (fields.hp === null) fields.hp = 0;
+    if (changed.length) thenClose(command({ do: "change", id, rename: name || null, ...fields }));
+    else closeSheet();
+  };
+  const riders = track.entries
+    .filter((one) => one.id !== id && !one.mount && !one.lair)
+    .map((one) => [one.id, one.name]);
+  const lasting = [
+    [false, t("points.wound")],
+    [true, t("points.lasting")],
+  ];
+  const more = (draft, change) => [
+    Group(draft, change),
+    Select(t("ridden-by"), [["", t("no-rider")], ...riders], draft.rider ?? "", (rider) => change({ rider })),
+    traits.base_points && Select(t("new-points"), lasting, Boolean(draft.lasting), (on) => change({ lasting: on })),
+  ];
+  const shown = creature && { ...creature, name: entry.anonymous ? "" : creature.name };
+  return Sheet(
+    { title: entry.name, tall: true },
+    shown && CreatureForm({ creature: shown, onSave: save, more, nameless: entry.anonymous }),
   );
 }
 
-function EditSheet({ id }) {
-  const [entry, { details, traits }] = [entryOf(id), page()];
-  const [name, setName] = useState(entry?.name);
+function CorrectSheet({ id }) {
+  const [entry, { traits }] = [entryOf(id), page()];
   if (!entry) return h(Gone);
-  const { size, steps, ap, mental } = details[id];
-  const change = (fields) => command({ do: "change", id, ...fields });
-  const rename = (event) => {
-    event.preventDefault();
-    change({ rename: name });
-  };
-  const stepper = (word, value, field, limits) =>
-    Row(
-      t(word),
-      Stepper(t(word), value, (next) => change({ [field]: next }), limits),
-    );
-  const rolled = traits.costs ? entry.rolled : (entry.counter ?? entry.rolled);
-  const correct = (value, pool) => thenClose(command({ do: "correct", id, value, pool }));
+  const rolled = traits.die_shows_counter ? (entry.counter ?? entry.rolled) : entry.rolled;
   return Sheet(
-    { title: entry.name },
-    form(
-      { class: "row", onSubmit: rename },
-      Field(t("name"), name, setName, { required: true }),
-      button(null, t("rename")),
-    ),
-    traits.actions && [
-      Section(
-        t("size"),
-        Choice(
-          t("size"),
-          SIZES.map((one) => [one, t(`size.${one}`)]),
-          size,
-          (next) => change({ size: next }),
-        ),
-      ),
-      stepper("steps", steps, "steps", { min: -3, max: 3 }),
-    ],
-    traits.costs && [
-      stepper("ap", ap, "ap", { max: 999 }),
-      stepper("mental-points", mental ?? 0, "mental", { max: 999 }),
-    ],
-    (entry.counter !== null || entry.rolled !== null) &&
-      Section(t("correct-counter"), CounterPad(traits.values, rolled, correct)),
+    { title: t("roll-of", entry.name) },
+    CounterPad(traits.values, rolled, (value) => thenClose(command({ do: "correct", id, value }))),
   );
 }
 
@@ -103,16 +57,20 @@ export function CombatantSheet({ id }) {
   const entry = entryOf(id);
   if (!entry) return h(Gone);
   const { traits, stage } = page();
-  const playable = entry.readied || (stage !== "counters" && (traits.actions || traits.costs));
+  const playable = entry.readied || (stage !== "counters" && (traits.actions || traits.declares));
+  const opening = (word, sheet) => Button(t(word), () => openSheet(sheet, { id }));
   return Sheet(
-    { title: entry.name },
-    h(Effects, { entry }),
+    { title: entry.name, about: aboutHealth(entry), tall: true },
+    Uses(entry),
+    Effects({ entry }),
     Section(
       t("in-the-fight"),
       Actions(
         { menu: "combatant", subject: id },
-        playable && Button(t(entry.readied ? "trigger" : "actions"), () => openSheet(TurnSheet, { id })),
-        Button(t("edit"), () => openSheet(EditSheet, { id })),
+        playable && opening(entry.readied ? "trigger" : "actions", TurnSheet),
+        !entry.lair && opening("hit-points", HitPointsSheet),
+        (entry.counter !== null || entry.rolled !== null) && opening("correct-counter", CorrectSheet),
+        opening("edit", EditSheet),
       ),
     ),
   );

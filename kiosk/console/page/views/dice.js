@@ -65,7 +65,7 @@ function owners() {
 }
 
 export function DieSheet({ id }) {
-  const { dice, traits, details, mental } = page();
+  const { dice, traits, casters, mental } = page();
   const die = dice.find((one) => one.id === id);
   if (!die) return h(Gone);
   const named = owners();
@@ -86,7 +86,7 @@ export function DieSheet({ id }) {
     Chips(
       traits.pools &&
         die.role === "proposed" &&
-        details[die.owner]?.mental > 0 &&
+        casters.includes(die.owner) &&
         Toggle(t("mental-round"), mental.includes(die.owner), (on) =>
           intend("SetPool", { owner: die.owner, pool: on ? "mental" : "physical" }),
         ),

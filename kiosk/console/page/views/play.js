@@ -1,81 +1,74 @@
 // The main view: the dice to confirm, or the turn to play.
-import { h, tags, useState } from "../dom.js";
-import { Button, Chips, Choice, CounterPad, Gone, Section, Sheet, Toggle, thenClose } from "../parts/controls.js";
-import { DieBadge, Icon } from "../parts/icons.js";
-import { Order, Summary, Timeline } from "../parts/track.js";
-import { command, intend } from "../send.js";
-import { acting, entryOf, openSheet, page, update } from "../store.js";
+import { h, tags } from "../dom.js";
+import { Button, Choice, Section } from "../parts/controls.js";
+import { Icon } from "../parts/icons.js";
+import { RollsDue } from "../parts/rolls.js";
+import { Order, Result, Summary, Timeline, inOrder } from "../parts/track.js";
+import { intend } from "../send.js";
+import { acting, entryOf, openSheet, page, takeFirst } from "../store.js";
 import { t } from "../words.js";
 import { CombatantSheet } from "./combatant.js";
 import { DiceCards } from "./dice.js";
+import { Endings } from "./effects.js";
+import { NextFights } from "./fights.js";
+import { HitPointsButton, HitPointsStrip } from "./hit-points.js";
 import { LastAttack } from "./knockback.js";
 import { ReinforceSheet } from "./reinforce.js";
+import { useSearch } from "./search.js";
 import { Turn } from "./turn.js";
 
-const { p, span } = tags;
+const { div, p } = tags;
+const MOST_TIED = 12;
+const CROWD = 30;
+const SHORT_BARREL = 3;
 
-function RollSheet({ id }) {
-  const [mental, setMental] = useState(false);
-  const due = page().due.find((one) => one.id === id);
-  if (!due) return h(Gone);
-  const roll = (value) => thenClose(command({ do: "roll", id, value, pool: mental ? "mental" : null }));
-  return Sheet(
-    { title: t("roll-of", due.name) },
-    page().traits.pools && page().details[id].mental > 0 && Chips(Toggle(t("mental-round"), mental, setMental)),
-    CounterPad(due.values, null, roll),
-  );
-}
-
-function RollsDue() {
-  const { due, dice, stage } = page();
-  const onTable = new Set(dice.filter((die) => die.role === "proposed").map((die) => die.owner));
-  // In mid-round, those who have acted keep their next die aside: only a latecomer's is wanted now.
-  const wanted = due.filter(({ id, members }) =>
-    stage === "counters" ? ![id, ...members].some((one) => onTable.has(one)) : page().details[id].late,
-  );
-  if (!wanted.length) return null;
-  const monsters = wanted.some((one) => !one.player && !one.anonymous);
-  return Section(
-    t("to-roll"),
-    Chips(
-      wanted.map(({ id, name, die }) => Button([span(null, name), DieBadge(die)], () => openSheet(RollSheet, { id }))),
-    ),
-    monsters && Button(t("roll-for-monsters"), () => intend("RollForMonsters"), { class: "wide" }),
-  );
-}
+const onPick = (id) => openSheet(CombatantSheet, { id });
 
 /** The turn of whoever is acting. When several are, the GM may take any of them first. */
 function Acting() {
   const { ids, id } = acting();
   const { track } = page();
   if (!id) return null;
+  const tied = ids.slice(0, MOST_TIED).map((one) => [one, entryOf(one).name]);
   return [
-    ids.length > 1 &&
-      Choice(
-        t("acting"),
-        ids.map((one) => [one, entryOf(one).name]),
-        id,
-        (firstToAct) => update({ firstToAct }),
-      ),
+    ids.length > 1 && Choice(t("acting"), tied, id, takeFirst, "chips scrolling"),
     h(Turn, { id, key: `${id} ${track.round} ${track.now}` }),
   ];
 }
 
+/** In a crowd, those who have yet to act come first. */
+function Combatants() {
+  const { track } = page();
+  const all = inOrder(track);
+  const isDone = ({ entry }) => all.length > CROWD && entry.status === "done";
+  const [rows, Search] = useSearch(
+    [...all.filter((row) => !isDone(row)), ...all.filter(isDone)],
+    (row) => row.entry.name,
+  );
+  const counted = track.entries.some((entry) => entry.health);
+  return Order({ track, rows, onPick, beside: (entry) => counted && !entry.lair && HitPointsButton(entry) }, Search);
+}
+
 export function PlayView() {
-  const { stage, track, notices } = page();
-  const onPick = (id) => openSheet(CombatantSheet, { id });
+  const { stage, track } = page();
+  if (track.finished) return [Result(track), h(NextFights)];
+  const long = track.barrel?.staves.length > SHORT_BARREL; // it would push the turn off the screen
   return [
-    notices.map(({ text, level }) =>
-      p({ class: `notice ${level}`, role: "status" }, level === "warning" && "⚠ ", text),
-    ),
-    Timeline({ track, onPick }),
-    stage === "counters" && DiceCards(),
+    !long && Timeline({ track, onPick }),
+    stage === "counters" && [DiceCards(), RollsDue()],
     stage === "round-end" && p({ class: "empty" }, t("round-over")),
-    stage === "play" && [h(LastAttack), h(Acting)],
-    RollsDue(),
+    stage === "play" && HitPointsStrip(track),
+    h(LastAttack),
+    stage === "play" && h(Acting),
+    long && Timeline({ track, onPick }),
     stage === "round-end" && Summary({ track }),
-    Order({ track, onPick }),
-    Button([Icon("plus"), t("reinforce")], () => openSheet(ReinforceSheet), { class: "wide" }),
+    h(Combatants),
+    track.effects.length > 0 && Section(t("other-effects"), Endings(track.effects)),
+    div(
+      { class: "chips" },
+      Button([Icon("plus"), t("reinforce")], () => openSheet(ReinforceSheet), { class: "spread" }),
+      track.round > 0 && Button(t("finish"), () => intend("FinishFight"), { class: "spread" }),
+    ),
     stage === "play" && Summary({ track }),
   ];
 }

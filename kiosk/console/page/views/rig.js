@@ -1,24 +1,26 @@
 // The devices, the dice that were taught, and who may connect.
-import { h, tags, useState } from "../dom.js";
-import { LANGUAGES, speak } from "../language.js";
+import { tags, useState } from "../dom.js";
 import { Actions } from "../parts/actions.js";
 import { isSeen } from "../parts/close-up.js";
-import { Button, Choice, IconButton, Section, Sheet } from "../parts/controls.js";
+import { Button, IconButton, Parts, Section, Sheet } from "../parts/controls.js";
 import { intend, request, useFetched } from "../send.js";
-import { language, openSheet, page, store } from "../store.js";
+import { openSheet, page, store } from "../store.js";
 import { t } from "../words.js";
 import { Appliance } from "./appliance.js";
 import { DieCard, TeachSheet } from "./dice.js";
+import { Settings } from "./settings.js";
 
 const { a, b, div, img, p, small, span } = tags;
-const LIFTS = ["off", "ends-turn", "starts-turn"];
 const SIGNS = { ok: "✓", off: "–", starting: "…", failing: "⚠" };
 
 const Device = ({ device, state, detail }) =>
   div(
     { class: "row" },
     span({ class: "grow" }, t(`device.${device}`), detail && small(null, detail)),
-    b({ class: `health ${state}` }, `${SIGNS[state]} ${t(`health.${state}`)}`),
+    b(
+      { class: `health ${state}` },
+      `${SIGNS[state]} ${t(device === "projector" && state === "off" ? "not-aligned" : `health.${state}`)}`,
+    ),
   );
 
 function Teaching() {
@@ -33,8 +35,8 @@ function Teaching() {
         { class: "close-up small" },
         img({ src: `/page/lessons/${encodeURIComponent(id)}.jpg`, alt: "", loading: "lazy" }),
       ),
-      span({ class: "grow" }, `${kind}: ${value}`, small(null, t(`source.${source}`))),
-      IconButton("close", t("forget", kind, value), () => forget(id)),
+      span({ class: "grow" }, kind ? `${kind}: ${value}` : t("not-a-die"), kind && small(null, t(`source.${source}`))),
+      IconButton("close", kind ? t("forget", kind, value) : t("forget-this"), () => forget(id)),
     );
   return [
     p({ class: "muted" }, t(dice.length ? "teach-pick" : "teach-none")),
@@ -57,34 +59,9 @@ function PlayersSheet() {
 }
 
 function Devices() {
-  const { health, lift, mapLanguage, traits } = page();
   const revoke = () => confirm(t("sure-unpair")) && request("/page/revoke", { method: "POST" });
   return [
-    Section(
-      t("health"),
-      health.map(Device),
-      Actions({ menu: "table" }),
-    ),
-    traits.lifts &&
-      Section(
-        t("lift"),
-        Choice(
-          t("lift"),
-          LIFTS.map((one) => [one, t(`lift.${one}`)]),
-          lift,
-          (next) => intend("SetLift", { lift: next }),
-        ),
-      ),
-    Section(t("page-language"), Choice(t("page-language"), LANGUAGES, language(), speak)),
-    Section(
-      t("map-language"),
-      Choice(
-        t("map-language"),
-        LANGUAGES,
-        mapLanguage,
-        (value) => intend("SetSetting", { section: "display", key: "language", value }),
-      ),
-    ),
+    Section(t("health"), page().health.map(Device), Actions({ menu: "table" })),
     Section(
       t("access"),
       Button(t("players-link"), () => openSheet(PlayersSheet)),
@@ -93,18 +70,6 @@ function Devices() {
   ];
 }
 
-const PARTS = { devices: Devices, teach: Teaching, kiosk: Appliance };
+const PARTS = { devices: Devices, settings: Settings, teach: Teaching, kiosk: Appliance };
 
-export function RigView() {
-  const [part, setPart] = useState("devices");
-  return [
-    Choice(
-      t("tab.rig"),
-      Object.keys(PARTS).map((name) => [name, t(name)]),
-      part,
-      setPart,
-      "segments",
-    ),
-    h(PARTS[part]),
-  ];
-}
+export const RigView = () => Parts({ name: t("tab.rig"), parts: PARTS });

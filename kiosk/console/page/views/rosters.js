@@ -1,53 +1,65 @@
-// Choosing a roster, or sending a new one from the phone, and finding a creature in it.
-import { tags } from "../dom.js";
-import { Field, Toggle } from "../parts/controls.js";
-import { Icon } from "../parts/icons.js";
-import { request, tell } from "../send.js";
+// The rosters on the kiosk, and the creatures of one.
+import { component, h, tags, useState } from "../dom.js";
+import { Button, Chips, Choice, Listed, Sheet, dotted } from "../parts/controls.js";
+import { aboutCreature } from "../parts/creature-form.js";
+import { request, useFetched } from "../send.js";
+import { openSheet, store, update } from "../store.js";
 import { t } from "../words.js";
+import { OpenFile, rosterPath } from "./import.js";
+import { useSearch } from "./search.js";
 
-const { div, input, label, p, small, span } = tags;
-const MOST_ROWS = 30;
-const MOST_PROBLEMS = 5;
+const { div, p, small, span } = tags;
 
-export const rosterPath = (title) => (title ? `/page/rosters/${encodeURIComponent(title)}` : null);
-
-/** `onChange` gets the title, or "" for none. After an upload, the title is not yet among `titles`. */
-export function RosterChoice(titles, chosen, onChange) {
-  const upload = async ({ target }) => {
-    const [file] = target.files;
-    const kept = file && (await request(rosterPath(file.name), { method: "PUT", body: file }));
-    target.value = "";
-    if (!kept) return;
-    const more = kept.problems.length - MOST_PROBLEMS;
-    if (kept.problems.length)
-      tell([...kept.problems.slice(0, MOST_PROBLEMS), more > 0 ? t("and-more", more) : ""].join("\n"));
-    onChange(kept.title, true);
-  };
-  return div(
-    { class: "chips" },
-    titles.map((title) => Toggle(title, title === chosen, (on) => onChange(on ? title : ""))),
-    label({ class: "button" }, Icon("plus"), t("upload"), input({ type: "file", class: "unseen", onChange: upload })),
-  );
-}
-
-export const About = ({ name, size, hidden, player }) =>
+export const About = ({ creature, sized, count }) =>
   span(
     { class: "grow" },
-    name,
+    creature.name,
+    count && count !== 1 && ` ×${count}`,
     small(
       null,
-      [t(size ? `size.${size}` : "size.unknown"), player && t("player"), hidden && t("flag.hidden")]
-        .filter(Boolean)
-        .join(" · "),
+      dotted(aboutCreature(creature, sized), creature.player && t("player"), creature.hidden && t("flag.hidden")),
     ),
   );
 
-/** A bestiary is too long to scroll, so a long list gets a search box. */
-export function Found(creatures, search, setSearch, row) {
-  const found = creatures.filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase()));
+function Listing({ everyone, row, above }) {
+  const [chosen, choose] = useState(null);
+  const scenes = [...new Set(everyone.map((one) => one.encounter))];
+  const scene = chosen ?? scenes.find(Boolean) ?? "";
+  const creatures = everyone.filter((one) => one.encounter === scene);
+  const [found, Search] = useSearch(creatures, (one) => one.creature.name);
+  const names = scenes.map((one) => [one, one || t("others")]);
   return [
-    (creatures.length > 8 || search) && Field(t("search"), search, setSearch, { type: "search" }),
-    found.slice(0, MOST_ROWS).map(row),
-    found.length > MOST_ROWS && p({ class: "muted" }, t("and-more", found.length - MOST_ROWS)),
+    scenes.length > 1 && Choice(t("encounter"), names, scene, choose, "chips scrolling"),
+    above?.(creatures, scene),
+    Search,
+    found.map(row),
   ];
 }
+
+/** `row` draws each `{ creature, count, from }`, and `above` gets all those of the encounter on show. */
+export const Creatures = component(({ title, leftOut = () => false, ...props }) => {
+  const loaded = useFetched(rosterPath(title), store.uploads);
+  const everyone = loaded?.map((one, place) => ({ ...one, from: `${title} ${place} ${one.creature.name}` }));
+  return everyone && h(Listing, { key: title, everyone: everyone.filter((one) => !leftOut(one.creature)), ...props });
+});
+
+function RosterSheet({ title }) {
+  const forget = async () => {
+    if (confirm(t("sure-delete", title)) && (await request(rosterPath(title), { method: "DELETE" })))
+      update({ sheet: null, uploads: store.uploads + 1 });
+  };
+  return Sheet(
+    { title, tall: true },
+    Creatures({ title, row: (one) => div({ class: "row", key: one.from }, About(one)) }),
+    Button(t("delete-roster"), forget, { class: "danger" }),
+  );
+}
+
+export const Rosters = ({ library }) => [
+  p({ class: "muted" }, t("rosters-how")),
+  div(
+    { class: "list" },
+    library.rosters.map((title) => Listed(title, null, () => openSheet(RosterSheet, { title }))),
+  ),
+  Chips(OpenFile()),
+];

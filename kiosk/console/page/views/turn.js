@@ -1,13 +1,14 @@
 // One combatant's actions, each a single tap, with the die that it will leave them.
 import { h, tags, useState } from "../dom.js";
-import { Button, Chips, Choice, Gone, Sheet, Toggle } from "../parts/controls.js";
+import { Button, Chips, Choice, Gone, Sheet, Toggle, thenClose } from "../parts/controls.js";
 import { DieBadge } from "../parts/icons.js";
 import { Tags } from "../parts/track.js";
 import { command, useFetched } from "../send.js";
-import { entryOf, page, store, update } from "../store.js";
+import { entryOf, page, store } from "../store.js";
 import { t } from "../words.js";
 import { Knockback, turnPath } from "./knockback.js";
 import { Points } from "./points.js";
+import { Uses } from "./uses.js";
 
 const { div, h2, section, small, span } = tags;
 const LADDER = ["d4", "d6", "d8", "d10"];
@@ -20,7 +21,7 @@ function Actions({ id }) {
   const [toggles, setToggles] = useState({});
   const [last, setLast] = useState(null);
   const [picking, setPicking] = useState(false);
-  const { traits, turns, track } = page();
+  const { traits, turns } = page();
   const set = (name) => (value) => {
     setLast(options);
     setToggles({ ...toggles, [name]: value });
@@ -31,14 +32,7 @@ function Actions({ id }) {
   const options = fresh || last; // the buttons stay in place, but dead, for the moment that the new dice take
   if (!options) return null;
 
-  const act = async (choice) => {
-    if (!(await command(choice.command))) return;
-    const strikes = traits.knockback && ["attack", "cantrip", "spell", "upcast"].includes(choice.key);
-    update({
-      sheet: null,
-      lastAttack: strikes ? { id, round: track.round, label: choice.label, restrain: toggles.restrain } : null,
-    });
-  };
+  const act = (choice) => thenClose(command(choice.command));
   const action = (choice) =>
     Button(
       [
@@ -77,11 +71,11 @@ function Actions({ id }) {
         small({ class: "grow" }, t("pick-die")),
         Chips(LADDER.map((die) => Button(die, () => act({ ...other, command: { ...other.command, die } })))),
       ),
-    options.hits.length > 0 && Knockback({ attacker: id, hits: options.hits, title: t("knock-back") }),
+    options.hits.length > 0 && Knockback({ hits: options.hits, title: t("knock-back") }),
   ];
 }
 
-const Body = (id) => h(page().traits.costs ? Points : Actions, { id });
+const Body = (id) => h(page().traits.declares ? Points : Actions, { id });
 
 export function Turn({ id }) {
   const entry = entryOf(id);
@@ -94,8 +88,9 @@ export function Turn({ id }) {
       page().traits.costs && span({ class: "muted" }, t("points-left", entry.counter)),
       sharing.length > 1 && span({ class: "muted" }, t("of-group", sharing.length)),
     ),
-    div({ class: "tags" }, Tags(entry)),
+    div({ class: "tags" }, Tags({ ...entry, uses: [] })),
     Body(id),
+    Uses(entry),
   );
 }
 

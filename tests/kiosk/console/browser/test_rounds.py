@@ -16,6 +16,7 @@ def test_a_round_of_full_recovery_from_the_camera(table, phone):
     phone.tap("Fight", "nav")
     phone.tap("Full recovery")
     phone.tap("ford")
+    phone.tap("Add them all")
     phone.tap("Start the fight")
     assert phone.taps <= 6
     assert [entry.name for entry in table.view.track.entries] == ["Ardric", "Bree", "Ogre"]
@@ -59,6 +60,8 @@ def test_the_werewolf_round(table, phone, tmp_path):
     phone.tap("Action points")
     phone.page.locator("input[type=file]").set_input_files(tmp_path / "werewolf.csv")
     phone.shows("Dobrynya")
+    phone.tap("Keep the roster")
+    phone.tap("Add them all")
     phone.tap("Start the fight")
     for name, roll in (("Anastas", "6"), ("Werewolf", "1"), ("Dobrynya", "3")):
         phone.tap(name, "[aria-label='Still to roll']")

@@ -12,7 +12,8 @@ def test_a_name_is_text_on_both_pages_and_the_players_see_no_hidden_monster(tabl
     assert "Lurker" not in players.content()
     assert players.get_by_role("button").count() == 0
     players.close()
-    phone.tap("Log", "nav")
+    phone.tap("Fight", "nav")
+    phone.tap("Log")
     phone.shows(MARKUP, ".log")
 
 
