@@ -63,7 +63,7 @@ class Roster:
         except KioskError as error:
             self.leave_out(name, error.text)
 
-    def optional(self, read: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | None:
+    def optional(self, read: Callable[P, T | None], *args: P.args, **kwargs: P.kwargs) -> T | None:
         """One value of the creature being taken. A bad value is reported, and the creature does without."""
         try:
             return read(*args, **kwargs)

@@ -15,12 +15,13 @@ _SOURCE = re.compile(r" ?[(\[](?=\S*(?:[A-Z]\S*[A-Z]|\d)|(?i:legacy|homebrew))[^
 
 
 def complete(roster: Roster, known: Callable[[], Iterable[Creature]]) -> None:
-    own, library = _index(roster.creatures), cache(lambda: _index(known()))
+    described = list(roster.creatures)  # as the file gave them
+    own, library = cache(lambda: _index(described)), cache(lambda: _index(known()))
 
     def find(base: str, seen: list[Creature]) -> Creature | None:
         names = [name for name in (markup.link_target(base), fields.plain(base)) if name]
         keys = [*map(_key, names), *(_key(_SOURCE.sub("", name)) for name in names)]
-        found = (index().get(key) for index in (lambda: own, library) for key in keys)
+        found = (index().get(key) for index in (own, library) for key in keys)
         return next((one for one in found if one and not any(one is other for other in seen)), None)
 
     for place, creature in enumerate(roster.creatures):

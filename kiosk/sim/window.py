@@ -4,10 +4,12 @@ import math
 from contextlib import ExitStack
 
 from kiosk.display.window import Mouse, Window, has_screen
-from kiosk.model.intents import Click, Intent
+from kiosk.model.intents import Click, Intent, NextLanguage, Quit
 from kiosk.runtime.watchdog import Watchdog
 from kiosk.runtime.wiring import main_loop
 from kiosk.sim.simulation import Simulation
+from kiosk.sim.story import captions
+from kiosk.sim.story.director import Director
 from kiosk.sim.world import HALF_HEIGHT, HALF_WIDTH, Piece, Place
 from kiosk.text import Text
 from vision.reading import values_of
@@ -15,8 +17,7 @@ from vision.reading import values_of
 LEFT, RIGHT = 1, 3
 GRASP_MM, DRAG_MM = 16.0, 3.0
 PICTURE_S = 1 / 25
-CALM = 0.6
-"""The share of autoplay's mess that a person's fellow players make."""
+WITH_CAPTIONS = (1152, 720)
 
 
 class MouseHand:
@@ -62,34 +63,47 @@ class MouseHand:
 
 
 class Viewer:
-    """Shows what the simulated camera sees."""
+    """Shows what the simulated camera sees, under the captions of a story if there is one."""
 
-    def __init__(self, simulation: Simulation, window: Window) -> None:
-        self._simulation, self._window = simulation, window
+    def __init__(self, simulation: Simulation, window: Window, story: Director | None = None) -> None:
+        self._simulation, self._window, self._story = simulation, window, story
         self._hand = MouseHand(simulation)
         self._shown: object = None
         self._due = 0.0
 
     def intents(self) -> list[Intent]:
-        simulation = self._simulation
-        pressed = simulation.display.intents(self._window)
-        with simulation.world.lock:
-            pressed += filter(None, map(self._hand.use, self._window.mouse_events()))
-        if (
-            simulation.clock() >= self._due
-            and (key := (simulation.camera.scene_key(), self._window.size)) != self._shown
-        ):
-            self._window.show(simulation.camera.capture().image)
-            self._shown, self._due = key, simulation.clock() + PICTURE_S
+        pressed, mice = self._simulation.display.intents(self._window), self._window.mouse_events()
+        if self._story:
+            mice = [mouse._replace(y=mouse.y - captions.HEIGHT) for mouse in mice]
+        if self._story and self._story.playing:  # the key that takes over does nothing else
+            keys, pressed = pressed, [key for key in pressed if self._leaves_the_story_playing(key)]
+            if keys != pressed or any(mouse.kind == "down" for mouse in mice):
+                self._story.stop()
+        with self._simulation.world.lock:
+            pressed += filter(None, map(self._hand.use, mice))
+        self._show()
         return pressed
 
+    def _leaves_the_story_playing(self, key: Intent) -> bool:
+        return isinstance(self._simulation.session.context.keyboard.meaning(key), NextLanguage | Quit)
 
-def play(simulation: Simulation) -> None:
+    def _show(self) -> None:
+        camera, now = self._simulation.camera, self._simulation.clock()
+        lines = captions.captions_of(self._story) if self._story else None
+        if now >= self._due and (key := (camera.scene_key(), self._window.size, lines)) != self._shown:
+            picture = camera.capture().image
+            self._window.show(captions.with_captions(picture, *lines) if lines else picture)
+            self._shown, self._due = key, self._simulation.clock() + PICTURE_S
+
+
+def play(simulation: Simulation, story: Director | None = None) -> None:
     """Until the GM quits. With no screen, it runs for the phone alone."""
     with ExitStack() as stack:
-        viewer = Viewer(simulation, stack.enter_context(Window())) if has_screen() else None
-        simulation.timeline.start(simulation.players.follow_a_person())
-        simulation.session.tell(Text("notice.demo"), seconds=30)
+        size = WITH_CAPTIONS if story else None
+        viewer = Viewer(simulation, stack.enter_context(Window(size)), story) if has_screen() else None
+        if story is None:
+            simulation.timeline.start(simulation.players.follow_a_person())
+            simulation.session.tell(Text("notice.demo"), seconds=30)
 
         def intents() -> list[Intent]:
             with simulation.world.lock:

@@ -60,7 +60,7 @@ class Stats:
 
     def initiative(self) -> int:
         ability = self._word("attributes.init.ability") or "dex"
-        parts = (
+        parts: tuple[str, ...] = (
             "attributes.init.bonus",
             "attributes.init.value",
             f"abilities.{ability}.bonuses.check",

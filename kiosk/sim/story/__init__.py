@@ -1,0 +1,1 @@
+"""The demo's first minute: a scripted fight with captions, played on the real kiosk."""
