@@ -80,7 +80,7 @@ def _rig(window: Window, camera: Camera, beat: Beat) -> Rig:
         held = camera.lock(Controls(**asdict(wanted)))
         return Exposure(**asdict(held)) if held else None
 
-    return Rig(window.size, show, capture, hold)
+    return Rig(window.size, show, capture, hold, hz=window.hz)
 
 
 def _announce(window: Window, words: str) -> None:

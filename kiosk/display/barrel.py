@@ -84,8 +84,9 @@ def draw_barrel(lane: Surface, area: Rect, barrel: Barrel, view: View, unit: flo
         lane.fill(theme.AMBER, (x_of(bar.right) - unit, chart.y, max(1, 3 * unit), chart.h))
     for (stave, _), band in zip(staves, rows, strict=True):
         for bar in stave.bars:
-            rect = Rect(x_of(bar.left) + unit, band.y, max(2, x_of(bar.right) - x_of(bar.left) - unit), band.h)
-            _draw_bar(lane, rect, bar, _lands_now(bar, barrel), unit, view.language)
+            left = x_of(bar.left) + round(unit)
+            size = (max(2, x_of(bar.right) - left), band.h)
+            lane.blit(_bar_picture(bar, size, _lands_now(bar, barrel), unit, view.language), (left, band.y))
     if barrel.now is not None:
         lane.fill(theme.ACTING, (x_of(barrel.now) - 2 * unit, chart.y, max(1, 4 * unit), chart.h))
         if view.track.now:
@@ -119,21 +120,25 @@ def _landing_flag(tick: str, height: int, unit: float) -> Surface:
     return pill(text(tick, 22 * unit, theme.NIGHT), theme.AMBER, height=height)
 
 
-def _draw_bar(lane: Surface, rect: Rect, bar: Bar, lands_now: bool, unit: float, language: str) -> None:
+@lru_cache(maxsize=96)
+def _bar_picture(bar: Bar, size: tuple[int, int], lands_now: bool, unit: float, language: str) -> Surface:
     """Bright while under way, dull once landed. A mental action has a round start, a physical one a square start."""
+    picture = Surface(size)
+    rect = picture.fill(theme.FAINT)
     mental = bar.pool == "mental"
     fill = theme.RULE if bar.landed else theme.MENTAL if mental else theme.WHITE
     fill, colour = (theme.ACTING, theme.NIGHT) if lands_now else (fill, theme.WHITE if bar.landed else theme.NIGHT)
     start, end = rect.h // 2 if mental else 0, round(6 * unit) if bar.lands else 0
-    pygame.draw.rect(lane, fill, rect, 0, 0, start, end, start, end)
+    pygame.draw.rect(picture, fill, rect, 0, 0, start, end, start, end)
     ending = bar.lands or (word("display.runs-on", language, bar.shortfall) if bar.shortfall else "…")
     tick = text(ending, 22 * unit, colour)
     if not bar.landed:
         tick = _landing_flag(ending, rect.h, unit)
     room = rect.w - 12 * unit
     if tick.width <= rect.w:
-        lane.blit(tick, tick.get_rect(midright=(rect.right - (6 * unit if bar.landed else 0), rect.centery)))
+        picture.blit(tick, tick.get_rect(midright=(rect.right - (6 * unit if bar.landed else 0), rect.centery)))
         room -= tick.width + 4 * unit
     if room > 26 * unit:
         label = ("… " if bar.carried else "") + bar.label + (" +3" if bar.aimed else "")
-        line_up(lane, [squeezed(label, 23 * unit, colour, room)], (rect.x + 9 * unit, rect.centery), 0)
+        line_up(picture, [squeezed(label, 23 * unit, colour, room)], (rect.x + 9 * unit, rect.centery), 0)
+    return picture

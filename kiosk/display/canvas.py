@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
+import numpy as np
 import pygame
 from pygame import Rect, Surface
 
+from calibration.spaces import Array
 from kiosk.display.theme import Colour
 
 Edge = Literal["bottom", "top", "left", "right"]
@@ -23,7 +25,7 @@ class Canvas:
     white: int = 255
     """The brightest level that may be projected."""
 
-    @property
+    @cached_property
     def unit(self) -> float:
         """Lengths are written in pixels of a 1080p screen; this turns them into pixels of this one."""
         width, height = self.screen.get_size()
@@ -54,6 +56,17 @@ class Canvas:
             return Rect(rect.top, height - rect.right, rect.h, rect.w)
         return rect
 
+    def boxes_on_screen(self, boxes: Array) -> Array:
+        """Like `on_screen`, for rows of left, top, right and bottom."""
+        (width, height), (left, top, right, bottom) = self.screen.get_size(), boxes
+        if self.edge == "top":
+            return np.array([width - right, height - bottom, width - left, height - top])
+        if self.edge == "left":
+            return np.array([width - bottom, left, width - top, right])
+        if self.edge == "right":
+            return np.array([top, height - right, bottom, height - left])
+        return boxes
+
     def draw(self, picture: Surface, place: Rect) -> None:
         """For a picture that never changes: its turned and dimmed copy is kept."""
         self.screen.blit(_prepared(picture, self.edge, self.white), self.on_screen(place))
@@ -69,14 +82,12 @@ class Canvas:
         return part
 
     def line(self, start: tuple[float, float], end: tuple[float, float], colour: Colour, width: float) -> None:
-        along = pygame.Vector2(end) - start
-        if along:
-            side = along.normalize().rotate(90) * width / 2
-            corners = [
-                self.on_screen(Rect(corner, (0, 0))).topleft
-                for corner in (start + side, end + side, end - side, start - side)
-            ]
-            pygame.draw.polygon(self.screen, self.dimmed(colour), corners)
+        first, last = (pygame.Vector2(self.on_screen(Rect(point, (0, 0))).topleft) for point in (start, end))
+        if along := last - first:
+            side = along.rotate(90) * (width / 2 / along.length())
+            pygame.draw.polygon(
+                self.screen, self.dimmed(colour), [first + side, last + side, last - side, first - side]
+            )
 
     def dimmed(self, colour: Colour) -> list[int]:
         return [level * self.white // 255 for level in colour]
@@ -89,6 +100,7 @@ class Canvas:
 def _prepared(picture: Surface, edge: Edge, white: int) -> Surface:
     prepared = pygame.transform.rotate(picture, _TURNS[edge])
     _dim(prepared, white)
+    prepared.set_alpha(255, pygame.RLEACCEL)  # most of a ring is clear, and most of a label solid
     return prepared
 
 

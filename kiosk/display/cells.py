@@ -43,9 +43,9 @@ def cells_of(view: View) -> list[Cell]:
     track = view.track
     if not track.slots:
         return []
-    cells = []
+    cells, by_id = [], {entry.id: entry for entry in track.entries}
     for slot in track.slots:
-        entries = [entry for id in slot.ids if (entry := track.entry(id))]
+        entries = [by_id[id] for id in slot.ids if id in by_id]
         caption = word(f"display.{slot.when}", view.language) if slot.when in ("now", "next") else ""
         cells.append(Cell(str(slot.value), slot.when, lines_of(entries, view), caption))
     placed = {id for slot in track.slots for id in slot.ids}
@@ -56,7 +56,8 @@ def cells_of(view: View) -> list[Cell]:
 
 
 def line_of(entry: Entry, view: View, members: int = 1) -> Line:
-    mark = next((mark for mark in view.marks if mark.owner == entry.id), None)
+    wants_mark = entry.anonymous or view.selected is not None
+    mark = next((mark for mark in view.marks if mark.owner == entry.id), None) if wants_mark else None
     name = say(mark.label, view.language) if mark and entry.anonymous else entry.name
     if members > 1:
         name = f"{entry.group} ×{members}" if entry.group else f"{name} +{members - 1}"
@@ -95,7 +96,7 @@ def conditions_of(entry: Entry, view: View) -> list[str]:
 
 
 def value_of(mark: Mark, view: View) -> str:
-    if view.track.veiled:
+    if view.track.veiled and mark.id != view.selected:
         return "?" if mark.doubt else ""
     return "?" if mark.value is None else f"{mark.value}?" if mark.doubt else str(mark.value)
 

@@ -102,13 +102,22 @@ class Compensation:
         """The map's own contrast at the scale of letters, as a share of the contrast that the projector can make."""
         return self._mean(self._worst, rect)
 
+    def difficulties(self, boxes: Array) -> Array:
+        """Like `difficulty`, for rows of left, top, right and bottom."""
+        sums, cells = self._worst, (boxes * (_COARSE / self._size[0])).astype(int)
+        last = np.array(sums.shape[::-1])[:, None] - 1
+        left, top = start = np.clip(cells[:2], 0, last - 1)
+        right, bottom = np.clip(cells[2:], start + 1, last)
+        total = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+        return np.asarray((np.maximum(total, 0) / ((right - left) * (bottom - top))) ** (1 / _POWER))
+
     def usual_difficulty(self, rect: Rect) -> float:
         """Like `difficulty`, but a pencil on a plain mat does not count for much."""
         return self._mean(self._usual, rect, 1)
 
     def wants_light_ground(self, rect: Rect) -> bool:
         """Bright specks shine through a dark ground, and nothing projected can dim them."""
-        return self._mean(self._specks, rect) > max(0.1, 1.5 * self._mean(self._cracks, rect))
+        return self._mean(self._specks, rect) > max(0.1, 2.5 * self._mean(self._cracks, rect))
 
     def _mean(self, sums: Array, rect: Rect, power: int = _POWER) -> float:
         scale, (rows, columns), at = _COARSE / self._size[0], sums.shape, sums.item

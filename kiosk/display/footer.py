@@ -9,6 +9,7 @@ from pygame import Rect, Surface
 from kiosk.display import theme
 from kiosk.display.barrel import under_way
 from kiosk.display.cells import Cell, states_of, value_of
+from kiosk.display.headline import turns
 from kiosk.display.layout import NAME
 from kiosk.display.sprites import as_many_as_fit, condensed, counted, icon, line_up, pill, row, text, width_of
 from kiosk.model.view import View
@@ -20,6 +21,7 @@ _KEYS = {
     "counters": {"Enter": "confirm", "0–9": "correct", _ARROWS: "pick", "+": "add", "−": "ignore", "O": "owner"},
     "play": {"Enter": "next", "PgUp": "back", "A": "action", _ARROWS: "pick"},
     "round-end": {"Enter": "next", "PgUp": "back"},
+    "asking": {"Enter": "confirm", "Esc": "close"},
     "menu": {"1–9": "choose", _ARROWS: "move", "Esc": "close"},
 }
 
@@ -55,7 +57,7 @@ def draw_footer(lane: Surface, area: Rect, view: View, notes: Sequence[Note], un
     room = area.w - width_of(pinned, gap) - gap
     x = line_up(lane, note_pictures(notes, room, unit, language), area.midleft, gap)
     if hints and _needs_keys(view):
-        keys = _KEYS["menu"] if view.menu else _KEYS[view.stage] | _ALWAYS
+        keys = _KEYS["menu"] if view.menu else _KEYS["asking"] if view.asking else _KEYS[view.stage] | _ALWAYS
         parts = (key_hint(key, f"display.do.{does}", language, small) for key, does in keys.items())
         line_up(lane, as_many_as_fit(parts, gap, area.x + room - x), (x, area.centery), gap)
 
@@ -71,17 +73,21 @@ def note_pictures(notes: Sequence[Note], room: float, unit: float, language: str
 def _needs_keys(view: View) -> bool:
     """In a fight's first round, and whenever more is wanted than the one key."""
     first_round = view.track.round + (view.stage == "counters") <= 1
-    return first_round or view.menu is not None or view.selected is not None
+    return (first_round and not view.calm) or view.asking or view.menu is not None or view.selected is not None
+
+
+def notices(view: View) -> Iterator[Note]:
+    for notice in reversed(view.notices):
+        yield Note(say(notice.text, view.language), "warning" if notice.level == "warning" else "notice")
 
 
 def messages(view: View) -> Iterator[Note]:
     language = view.language
-    for notice in reversed(view.notices):
-        yield Note(say(notice.text, language), "warning" if notice.level == "warning" else "notice")
+    yield from notices(view)
     for each in view.health:
         if each.state == "failing":
             yield Note(word(f"display.failing.{each.device}", language), "warning")
-    if view.track.acting and view.menu is None and view.prompt.key != "prompt.turn":  # the headline says that much
+    if turns(view)[0] and view.menu is None and view.prompt.key != "prompt.turn":  # the headline says that much
         yield Note(say(view.prompt, language))
 
 
@@ -113,7 +119,7 @@ def remarks(view: View) -> Iterator[Note]:
         for state in states_of(entry, view):
             states.setdefault(state, []).append(entry.name)
     for effect in sorted(bearers, key=lambda effect: not effect.ending):
-        words = _on(bearers[effect], effect.label)
+        words = _on(bearers[effect], effect.label, language)
         if effect.until:
             words = word("display.effect.until", language, words, effect.until)
         elif effect.rounds is not None:
@@ -121,11 +127,11 @@ def remarks(view: View) -> Iterator[Note]:
                 "display.effect.last" if effect.ending else "display.effect.rounds", language, words, effect.rounds
             )
         yield Note(words, "ending" if effect.ending else "effect")
-    yield from (Note(_on(who, state), "effect") for state, who in states.items())
+    yield from (Note(_on(who, state, language), "effect") for state, who in states.items())
 
 
-def _on(bearers: Sequence[str], what: str) -> str:
-    who = f"{bearers[0]} +{len(bearers) - 1}" if len(bearers) > 1 else "".join(bearers)
+def _on(bearers: Sequence[str], what: str, language: str) -> str:
+    who = word("display.and-others", language, bearers[0], len(bearers) - 1) if len(bearers) > 1 else "".join(bearers)
     return f"{who}: {what}" if who else what
 
 

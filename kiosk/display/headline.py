@@ -30,10 +30,12 @@ def status(scene: Scene, unit: float) -> list[Surface]:
                 31 * unit,
             )
         )
-    if view.count and not view.menu:
+    if view.count and not (view.menu or view.calm):
         parts.append(squeezed(say(view.count, view.language), 23 * unit, theme.WHITE, scene.lane.w / 3))
     if scene.seconds_left is not None:
         parts.append(_timer(scene.seconds_left, unit))
+    if view.calm:
+        return parts
     coming = view.track.round + (view.stage == "counters")
     return [*parts, text(word("display.round", view.language, coming), 21 * unit, theme.WHITE)]
 
@@ -61,8 +63,8 @@ def draw_headline(lane: Surface, area: Rect, scene: Scene) -> list[Rect]:
 
 
 def turns(view: View) -> tuple[tuple[Line, ...], tuple[Line, ...]]:
-    """Who acts, and who is next."""
-    entries = view.track.entries if view.stage == "play" else ()
+    """Who acts, and who is next. Nobody while the GM is asked for something: the question takes their place."""
+    entries = view.track.entries if view.stage == "play" and not (view.asking or view.calm) else ()
     acting, upcoming = ([entry for entry in entries if entry.status == status] for status in ("acting", "next"))
     return lines_of(acting, view), lines_of(upcoming, view)
 

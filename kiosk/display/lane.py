@@ -8,10 +8,10 @@ from kiosk.display import barrel, footer, lists, theme
 from kiosk.display.cells import PHASES, cells_of
 from kiosk.display.compensation import yellow_on_blue
 from kiosk.display.headline import draw_headline
-from kiosk.display.large_lane import draw_large
+from kiosk.display.large_lane import draw_large, draw_large_menu
 from kiosk.display.layout import FOOTER, HEADLINE, NAME
 from kiosk.display.scene import Scene
-from kiosk.display.sprites import text
+from kiosk.display.sprites import pill, row, text
 from kiosk.display.track import draw_cells
 from kiosk.text import word
 
@@ -21,11 +21,22 @@ INITIATIVE_CELLS = 8
 
 def draw(scene: Scene) -> None:
     view = scene.view
-    if view.calm and not (view.menu or view.typed or getattr(view, "asking", False) or view.show_help):
+    if view.calm and not (view.menu or view.typed or view.asking or view.show_help or view.show_crib):
+        _draw_notices(scene)
         return
     _draw_facing(scene)
     if scene.mirrored:
         _draw_facing(replace(scene, canvas=scene.canvas.opposite))
+
+
+def _draw_notices(scene: Scene) -> None:
+    """Between fights they stand alone, at the lane's edge."""
+    unit, notes = 1.2 * scene.text_unit, list(footer.notices(scene.view))
+    if notes:
+        line = row(footer.note_pictures(notes, 0.95 * scene.lane.w, unit, scene.view.language), 16 * unit)
+        scene.cover(
+            pill(line, theme.NIGHT, None, 40 * unit), (scene.lane.centerx, scene.lane.bottom - round(28 * unit))
+        )
 
 
 def _draw_facing(scene: Scene) -> None:
@@ -56,20 +67,27 @@ def _paint(lane: Surface, scene: Scene) -> list[Rect]:
         return []
     inside = lane.get_rect().inflate(-2 * MARGIN * unit, 0)
     crib = bool(view.show_crib and view.track.crib)
-    if scene.busy and not (view.menu or crib):
+    if scene.busy and view.menu:
+        return draw_large_menu(lane, inside, scene, view.menu)
+    if scene.busy and not (crib or view.calm):
         return draw_large(lane, inside, scene)
     top = Rect(inside.x, 0, inside.w, HEADLINE * unit)
     bottom = Rect(inside.x, inside.bottom - FOOTER * unit, inside.w, FOOTER * unit)
     body = Rect(top.bottomleft, (inside.w, bottom.y - top.bottom))
-    cells = cells_of(view)
+    cells = [] if view.calm else cells_of(view)
     asides = [cell for cell in cells if cell.when == "aside"]
-    notes = [*footer.messages(view), *([] if view.menu else [*footer.listed(asides), *footer.remarks(view)])]
+    notes = [
+        *footer.messages(view),
+        *([] if view.menu or view.calm else [*footer.listed(asides), *footer.remarks(view)]),
+    ]
     footer.draw_footer(lane, bottom, view, notes, unit, hints=True)
     light = draw_headline(lane, top, scene)
     if view.menu:
         light += lists.draw_menu(lane, body, view.menu, view.language, unit)
     elif crib:
         lists.draw_crib(lane, body, view, unit)
+    elif view.calm:
+        pass  # the last fight's track is of no interest
     elif view.track.barrel and view.stage != "counters":
         barrel.draw_barrel(lane, body, view.track.barrel, view, unit)
     elif placed := [cell for cell in cells if cell.when != "aside"]:

@@ -10,9 +10,10 @@ from kiosk.display import footer, theme
 from kiosk.display.barrel import draw_summary
 from kiosk.display.cells import cells_of
 from kiosk.display.headline import fitted, names, status, turns
-from kiosk.display.layout import NAME
+from kiosk.display.layout import FOOTER, NAME
 from kiosk.display.scene import Scene
-from kiosk.display.sprites import line_up, width_of
+from kiosk.display.sprites import icon, line_up, width_of
+from kiosk.model.view import Question
 from kiosk.text import say, word
 
 _SHIFTS = 24
@@ -26,12 +27,17 @@ def draw_large(lane: Surface, inside: Rect, scene: Scene) -> list[Rect]:
     first = Rect(inside.x, 0.01 * inside.h, inside.w, 0.42 * inside.h)
     second = Rect(first.bottomleft, (inside.w, 0.36 * inside.h))
     bottom = Rect(second.bottomleft, (inside.w, inside.h - second.bottom))
-    unit, (acting, upcoming) = max(scene.text_unit, bottom.h / 38), turns(view)
-    asides = list(footer.listed([cell for cell in cells_of(view) if cell.when == "aside"]))
+    unit, cells = max(scene.text_unit, bottom.h / 38), cells_of(view)
+    asides = list(footer.listed([cell for cell in cells if cell.when == "aside"]))
+    notes, lead, (acting, upcoming) = list(footer.messages(view)), "", turns(view)
+    if view.stage == "counters" and not (asides or view.asking):  # the order that confirming would give
+        lead = word("display.first", language)
+        acting, upcoming, *_ = *(cell.lines for cell in cells if cell.lines), (), ()
+        notes += [footer.Note(say(view.prompt, language))] if acting else []
 
     def now(colour: theme.Colour) -> list[Surface]:
         if acting:
-            return names("", acting, 0.92 * first.h, colour, room, least, True)
+            return names(lead, acting, 0.92 * first.h, colour, room, least, True)
         return [fitted(say(view.prompt, language), 0.66 * first.h, colour, room, 1.3 * least, True)]
 
     def then(colour: theme.Colour) -> list[Surface]:
@@ -42,7 +48,7 @@ def draw_large(lane: Surface, inside: Rect, scene: Scene) -> list[Rect]:
         light += _draw_line(lane, second, scene, then)
     elif view.track.summary and not (acting or asides):
         draw_summary(lane, second, view.track.summary, language, scene.text_unit)
-    elif view.stage == "counters":  # who has yet to roll, and the counters that have no label on the map
+    elif view.stage == "counters" and not acting:  # who has yet to roll, and the counters that have no label on the map
         unplaced = replace(view, marks=tuple(mark for mark in view.marks if mark.box is None))
         typed = footer.listed([cell for cell in cells_of(unplaced) if cell.when != "aside"])
         line_up(lane, footer.note_pictures([*asides, *typed], room, 1.3 * unit, language), second.midleft, 20 * unit)
@@ -50,7 +56,32 @@ def draw_large(lane: Surface, inside: Rect, scene: Scene) -> list[Rect]:
     right = status(scene, unit)
     bottom.w -= width_of(right, 16 * unit)
     line_up(lane, right, bottom.midright, 16 * unit)
-    footer.draw_footer(lane, bottom, view, [*footer.messages(view), *asides, *footer.remarks(view)], unit, hints=False)
+    footer.draw_footer(lane, bottom, view, [*notes, *asides, *footer.remarks(view)], unit, hints=False)
+    return light
+
+
+def draw_large_menu(lane: Surface, inside: Rect, scene: Scene, menu: Question) -> list[Rect]:
+    """The marked option has an arrow: dark letters on a lit bar would be lost in the map's own lines."""
+    view, least, rows = scene.view, NAME * scene.text_unit, max(2, -(-len(menu.options) // 3))
+    notes = list(footer.notices(view))
+    bottom = Rect(inside.x, inside.bottom - FOOTER * scene.text_unit, inside.w, FOOTER * scene.text_unit)
+    footer.draw_footer(lane, bottom, view, notes, scene.text_unit, hints=False)
+    top = Rect(inside.x, 0, inside.w, (inside.h - bottom.h * bool(notes)) // (rows + 1))
+    words = say(menu.text, view.language) + (f" {view.typed}_" if view.typed else "")
+    size = int(0.7 * top.h)
+    light = _draw_line(lane, top, scene, lambda colour: [fitted(words, size, colour, 0.96 * top.w, least, True)])
+    for index, option in enumerate(menu.options):
+        cell = Rect(top.x + index % 3 * top.w // 3, (1 + index // 3) * top.h, top.w // 3, top.h)
+        if index == menu.highlighted:
+            line_up(lane, [icon("play", 0.7 * size, theme.WHITE)], cell.midleft, 0)
+        words, colour = say(option, view.language), theme.PAST if index in menu.disabled else theme.WHITE
+        words = f"{'–' if index in menu.disabled else index + 1} {words}"
+        line_up(
+            lane,
+            [fitted(words, size, colour, cell.w - size, 0.75 * size, True)],
+            (cell.x + 0.8 * size, cell.centery),
+            0,
+        )
     return light
 
 

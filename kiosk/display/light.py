@@ -20,7 +20,7 @@ def draw(scene: Scene) -> None:
     if scene.backdrop is not None and scene.mapping:
         place = fit_into(scene.mapping.camera_size, area)
         canvas.screen.blit(scaled(scene.backdrop, place.size), place)
-    elif not (scene.projected or scene.view.calm):
+    elif not (scene.projected or scene.view.calm or scene.view.sign):
         _draw_poster(canvas.screen, area, scene.view, canvas.unit)
 
 

@@ -6,6 +6,7 @@ import pygame
 from pygame import Rect, Surface
 
 from kiosk.display import theme
+from kiosk.display.fonts import clear
 from kiosk.display.footer import key_cap, key_name
 from kiosk.display.headline import fitted
 from kiosk.display.layout import NAME
@@ -23,7 +24,8 @@ _HELP = (
     ("display.help.undo", ("Z", "Y"), ("/",), ()),
     ("display.help.menu", ("M",), (".",), ("display.help.blank",)),
     ("display.help.owner", ("O", "A"), (), ()),
-    ("display.help.combatant", ("D", "E", "F"), (), ()),
+    ("display.help.damage", ("D", "E"), (), ()),
+    ("display.help.combatant", ("W", "F"), (), ()),
     ("display.help.blackout", ("K", "R"), (), ()),
     ("display.help.track", ("T", "L"), (), ()),
     ("display.help.phone", ("Q", "C"), (), ()),
@@ -48,12 +50,15 @@ def draw_menu(lane: Surface, area: Rect, menu: Question, language: str, unit: fl
     rects = [rect.inflate(-5 * unit, -4 * unit) for rect in _grid(area, len(menu.options), 3, 2)]
     for index, (option, rect) in enumerate(zip(menu.options, rects, strict=True)):
         chosen, scale = index == menu.highlighted, min(1.4 * unit, rect.h / 31)
-        colour = theme.RULE if index in menu.disabled else theme.NIGHT if chosen else theme.WHITE
+        colour, disabled = theme.NIGHT if chosen else theme.WHITE, index in menu.disabled
         pygame.draw.rect(lane, theme.WHITE if chosen else theme.FAINT, rect, border_radius=round(7 * unit))
         number = pill(
             text(str(index + 1), 24 * scale, theme.WHITE if chosen else theme.NIGHT), colour, None, 27 * scale
         )
-        enter = [key_cap("Enter", 0.8 * unit)] if chosen else []
+        if disabled:  # its digit does nothing, so it has none
+            colour = theme.RULE if chosen else theme.PAST
+            number = clear(number.size, colour)
+        enter = [key_cap("Enter", 0.8 * unit)] if chosen and not disabled else []
         room = rect.w - width_of([number, *enter], 10 * unit) - 26 * unit
         words = fitted(say(option, language), NAME * scale, colour, room, NAME * min(unit, scale))
         line_up(lane, [number, words, *enter], (rect.x + 8 * unit, rect.centery), 10 * unit)

@@ -1,4 +1,4 @@
-"""The layer of panels over the play area: the pairing code, and any other sign or QR code that was called up."""
+"""The layer of panels over the play area: any sign that was called up, with its QR codes."""
 
 from functools import lru_cache
 
@@ -12,20 +12,17 @@ from kiosk.display.headline import fitted
 from kiosk.display.scene import Scene
 from kiosk.display.sprites import row
 from kiosk.display.window import surface_of
-from kiosk.text import say, word
+from kiosk.text import say
 
 _LARGEST_CODE = 620
 
 
 def draw(scene: Scene) -> None:
     view, language, area = scene.view, scene.view.language, scene.play_area
-    if sign := view.sign:
-        lines = tuple(say(line, language) for line in (sign.title, *sign.lines))
-        codes = tuple((say(caption, language), content) for caption, content in sign.codes)
-    elif view.qr:
-        lines, codes = (), ((word("display.qr.scan" if view.phone_access else "display.qr.local", language), view.qr),)
-    else:
+    if (sign := view.sign) is None:
         return
+    lines = tuple(say(line, language) for line in (sign.title, *sign.lines))
+    codes = tuple((say(caption, language), content) for caption, content in sign.codes)
     panel = _panel(lines, codes, area.size, scene.canvas.unit)
     place = min(_places(panel, area), key=scene.difficulty)
     scene.cover(panel, place.center)

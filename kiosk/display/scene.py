@@ -13,6 +13,7 @@ from kiosk.display.compensation import PLAIN, Compensation
 from kiosk.display.placement import Memory
 from kiosk.display.spots import Circle, Mini, Spot, mini_circles, spots_of
 from kiosk.model.view import View
+from kiosk.rules.track import Entry
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,20 @@ class Scene:
         return spots_of(self.view, self.canvas, self.mapping) if self.mapping and not self.view.calm else []
 
     @cached_property
+    def entries(self) -> dict[str | None, Entry]:
+        return {entry.id: entry for entry in self.view.track.entries}
+
+    @cached_property
     def minis(self) -> list[Circle]:
         return mini_circles(self.seen_minis, self.canvas, self.mapping) if self.mapping else []
 
     def difficulty(self, rect: Rect) -> float:
         return self.surface.difficulty(self.canvas.on_screen(rect)) if self.surface else PLAIN
+
+    def difficulties(self, boxes: Array) -> Array:
+        """Like `difficulty`, for rows of left, top, right and bottom. Only with a surface."""
+        assert self.surface
+        return self.surface.difficulties(self.canvas.boxes_on_screen(boxes))
 
     def wants_light_ground(self, rect: Rect) -> bool:
         return self.surface is not None and self.surface.wants_light_ground(self.canvas.on_screen(rect))

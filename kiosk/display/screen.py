@@ -83,10 +83,10 @@ class Display:
         self._drawn, self._backdrop, self.failures = wanted, backdrop, {}
         if view.blackout:
             self.window.surface.fill("black")
+        with self._guarded("layout"):
+            self._paint(self._scene(view, mapping, minis, seconds_left))
+        if view.blackout:
             self.lanes = [(0, 0, *self.window.size)]
-        else:
-            with self._guarded("layout"):
-                self._paint(self._scene(view, mapping, minis, seconds_left))
         self.window.flip()
         return True
 
@@ -148,7 +148,7 @@ class Display:
         )
 
     def _paint(self, scene: Scene) -> None:
-        for layer in LAYERS:
+        for layer in (panels,) if scene.view.blackout else LAYERS:
             with self._guarded(layer.__name__.rpartition(".")[2]):
                 layer.draw(scene)
         if self.failures:

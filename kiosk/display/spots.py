@@ -9,7 +9,7 @@ import numpy as np
 from pygame import Rect
 
 from calibration.model import TOP_FACE_MM, Calibration
-from calibration.spaces import CameraPoint
+from calibration.spaces import CameraPoint, TablePoint
 from kiosk.display.canvas import Canvas
 from kiosk.model.view import Mark, View
 from vision.reading import Box, Kind
@@ -75,9 +75,17 @@ def _projected(point: CameraPoint, mapping: Calibration) -> tuple[float, float]:
 @lru_cache(maxsize=512)
 def _footprint(box: Box, kind: Kind | None, mapping: Calibration) -> tuple[float, float, float]:
     """Light lands on the table, so the ring goes round the die's foot, wide enough to clear its leaning top."""
-    seen = CameraPoint(*box.centre)
-    foot = mapping.footprint(seen, TOP_FACE_MM[kind or "d6"] / 2)
+    seen = foot = box.centre
+    if mapping.table:  # as `mapping.footprint`, to a fraction of a millimetre, in a fraction of the time
+        below, share = _below_camera(mapping), TOP_FACE_MM[kind or "d6"] / 2 / mapping.table.camera_height_mm
+        foot = (seen[0] + (below.x - seen[0]) * share, seen[1] + (below.y - seen[1]) * share)
     reach = CLEARANCE * box.size + math.dist(seen, foot)
-    points = mapping.project(np.array(foot) + np.array([[0, 0], [reach, 0], [0, reach]]))
-    x, y = np.clip(np.nan_to_num(points[0] + 0.5), -1e6, 1e6).tolist()
-    return x, y, min(1e4, float(np.linalg.norm(points[1:] - points[0], axis=1).max()))
+    x, y = foot
+    centre, *rim = mapping.project(np.array([[x, y], [x + reach, y], [x, y + reach]])).tolist()
+    radius = max(math.dist(centre, point) for point in rim)
+    return (centre[0] + 0.5, centre[1] + 0.5, radius) if math.hypot(*centre, radius) < 1e6 else (-1, -1, 0)
+
+
+@lru_cache(maxsize=4)
+def _below_camera(mapping: Calibration) -> CameraPoint:
+    return mapping.from_table(TablePoint(0, 0))

@@ -1,5 +1,6 @@
 """Text, icons and rounded plates, as small pictures. Cached ones are shared: never draw on them."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -16,6 +17,7 @@ Icon = Literal["hourglass", "tick", "play", "cross", "warning", "pushed", "dot",
 _NARROWEST = 0.7
 _JOINERS = "\u200c\u200d"  # unprintable, but part of the spelling in Persian
 _LONGEST_TEXT = 300
+_NUMBER = re.compile(r" [×#]?\d{1,3}$")  # outlives a cut, since it tells Goblin 3 from Goblin 4
 _STAND_INS = str.maketrans("→‑", "»-")  # for signs that the font lacks
 _OUTLINES: dict[Icon, tuple[tuple[tuple[float, float], ...], ...]] = {
     "hourglass": (((2, 0), (8, 0), (8, 2), (5.7, 5), (8, 8), (8, 10), (2, 10), (2, 8), (4.3, 5), (2, 2)),),
@@ -35,10 +37,11 @@ def text(words: str, size: float, colour: Colour, widest: float | None = None, h
     finer = 2 if size < 30 else 1  # small letters are spaced unevenly unless drawn larger and shrunk
     words = unicodedata.normalize("NFC", words[:_LONGEST_TEXT]).translate(_STAND_INS)
     words = "".join(letter if letter.isprintable() or letter in _JOINERS else " " for letter in words)
-    line, keep = render(words, round(finer * size), colour, heavy), len(words)
+    number = found[0] if (found := _NUMBER.search(words)) else ""
+    line, keep = render(words, round(finer * size), colour, heavy), len(words) - len(number)
     while widest is not None and line.width > finer * widest and keep > 1:
         keep = max(1, min(keep - 1, int(keep * finer * widest / line.width)))
-        line = render(words[:keep].rstrip() + "…", round(finer * size), colour, heavy)
+        line = render(words[:keep].rstrip() + "…" + number, round(finer * size), colour, heavy)
     return line if finer == 1 else pygame.transform.smoothscale(line, (-(-line.width // 2), -(-line.height // 2)))
 
 

@@ -71,3 +71,8 @@ def test_with_no_fontconfig_a_name_still_draws(monkeypatch):
 @pytest.mark.parametrize("words", ["", " ", "\0\n\u202e", "\u200d", "🐉" * 400, "\ud800", "e" + "\u0301" * 200])
 def test_any_name_fits_its_room(words):
     assert condensed(words, 40, WHITE, 120).width <= 120
+
+
+def test_a_name_that_is_cut_short_keeps_its_number():
+    third, fourth = (text(f"Hobgoblin skirmisher {number}", 40, (255, 255, 255), 200) for number in (3, 4))
+    assert third.width <= 200 and pygame.image.tobytes(third, "RGBA") != pygame.image.tobytes(fourth, "RGBA")

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 import pytest
 
-from kiosk.display import labels
+from kiosk.display import labels, theme
 from kiosk.display.placement import leader
 from tests.kiosk.display import scenes
 from tests.kiosk.display.scenes import CAMERA, aligned, do, mark, projected, view_of
@@ -23,8 +23,9 @@ def placed(monkeypatch):
     last, place_all = [], labels._place_all
 
     def spy(scene):
-        last[:] = place_all(scene)
-        return last
+        found = place_all(scene)
+        last[:] = [(place, label, place.rect) for place, label in found]
+        return found
 
     monkeypatch.setattr(labels, "_place_all", spy)
     return last
@@ -70,7 +71,10 @@ def test_heroes_monsters_and_unnamed_counters_differ_in_outline(placed):
     view = view_of([*fight, do("roll", "Ann", value=2), do("roll", "Orc", value=2), do("begin")])
     projected(replace(view, marks=(*view.marks, mark(3))))
     assert [label.shape for _, label, _ in placed] == ["hero", "monster", "plain"]
-    ends = [pygame.surfarray.array_alpha(labels._picture(label, 2.0, 1.0))[:25] > 0 for _, label, _ in placed]
+    ends = [
+        pygame.surfarray.array_alpha(labels._picture(label, 2.0, 1.0, theme.NIGHT, False))[:25] > 0
+        for _, label, _ in placed
+    ]
     assert all((one ^ other).mean() > 0.1 for one, other in combinations(ends, 2))
 
 
@@ -91,3 +95,10 @@ def test_a_veiled_track_gives_no_number_away():
         return projected(view).picture()
 
     assert np.array_equal(picture(), picture(Ogre=3, Worg=8))
+
+
+def test_with_the_track_hidden_only_the_selected_die_shows_its_number_and_none_a_question_mark(placed):
+    view = view_of([*scenes.RECOVERY, do("veil", on=True)], track_hidden=True)
+    chosen = view.marks[0]
+    projected(replace(view, selected=chosen.id))
+    assert [label.value for _, label, _ in placed] == [str(chosen.value)] + [""] * (len(view.marks) - 1)

@@ -8,7 +8,7 @@ from kiosk.display import footer, theme
 from kiosk.display.cells import conditions_of
 from kiosk.display.headline import names, turns
 from kiosk.display.sprites import text
-from kiosk.model.view import Question, Sign
+from kiosk.model.view import Notice, Question, Sign
 from kiosk.text import Text
 from tests.kiosk.display import scenes
 from tests.kiosk.display.scenes import do, plain, projected, view_of
@@ -99,3 +99,21 @@ def test_both_codes_of_a_sign_can_be_scanned():
     sign = Sign(plain("Join"), (plain("First the network"),), tuple((plain("Scan"), each) for each in contents))
     picture = projected(view_of(START, sign=sign)).picture()
     assert tuple(cv2.QRCodeDetector().detectAndDecode(half)[0] for half in np.hsplit(picture, 2)) == contents
+
+
+def test_between_fights_a_notice_and_a_question_show_but_never_the_old_track():
+    calm = view_of(scenes.FULL, calm="black")
+    told = projected(replace(calm, notices=(Notice(plain("Saved")),)))
+    assert told.picture().max() == 255 and told.lanes[0][2] < 200
+    asked = [projected(view_of(fight, calm="black", asking=True)).picture() for fight in (scenes.FULL, scenes.RECOVERY)]
+    assert asked[0].max() > 250 and np.array_equal(*asked)
+
+
+def test_a_sign_shows_in_a_blackout_and_nothing_else_does():
+    signed = [view_of(fight, blackout=True, sign=Sign(plain("Switching off"))) for fight in (scenes.FULL, START)]
+    pictures = [projected(view).picture() for view in signed]
+    assert pictures[0].max() == 255 and np.array_equal(*pictures)
+
+
+def test_a_question_takes_the_headline_from_those_who_act():
+    assert turns(view_of(scenes.RECOVERY, asking=True)) == ((), ())

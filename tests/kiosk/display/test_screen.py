@@ -14,7 +14,7 @@ from kiosk.display.rings import REACH, ring
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
 from kiosk.model.intents import Click, Next
-from kiosk.model.view import Health, Notice, Question
+from kiosk.model.view import Health, Notice, Question, Sign
 from kiosk.store.settings import DisplaySettings
 from kiosk.text import LANGUAGES, catalogue
 from tests.kiosk.display import scenes
@@ -191,7 +191,7 @@ def test_fifty_long_names_still_show_who_acts(rules):
 
 def test_the_pairing_code_can_be_scanned_from_the_projection():
     address = "http://192.168.1.20:8740/#" + string.ascii_letters[:43]
-    picture = projected(view_of(START, qr=address, phone_access=True)).picture()
+    picture = projected(view_of(START, sign=Sign(plain("Pair"), codes=((plain("Scan"), address),)))).picture()
     assert cv2.QRCodeDetector().detectAndDecode(picture)[0] == address
 
 

@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 from pygame import Rect
 
-from kiosk.display import labels, layout, theme
+from kiosk.display import labels, large_lane, layout, theme
+from kiosk.display.canvas import Canvas
 from kiosk.display.compensation import Compensation
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
+from kiosk.model.view import Question
 from tests.kiosk.display import scenes
 from tests.kiosk.display.scenes import CAMERA, aligned, mark, projected, view_of
 
@@ -90,7 +92,7 @@ def test_a_label_goes_to_the_quiet_side_of_its_die_and_grows_where_there_is_none
     half = np.hstack([plain()[:, :middle], stones()[:, middle:]])
     for surface in (half, stones()):
         projected(view_of(scenes.RECOVERY, marks=(die,)), surface=bare(surface))
-    (_, _, quiet), (_, _, grown) = places
+    quiet, grown = (place.rect for place, _ in places)
     assert quiet.right < middle and grown.h > 1.4 * quiet.h
 
 
@@ -124,3 +126,37 @@ def test_a_names_capitals_are_at_least_8_mm_tall(width_mm):
     boxes = sorted(cv2.connectedComponentsWithStats(cell.astype(np.uint8))[2][1:].tolist(), key=lambda box: box[1])
     (height,) = {box[cv2.CC_STAT_HEIGHT] for box in boxes[-3:]}  # the three letters, under the phase's number
     assert height * width_mm / SIZE[0] >= layout.NAME_MM
+
+
+def test_the_large_lane_shows_the_order_before_it_is_confirmed(monkeypatch):
+    shown, names = set(), large_lane.names
+
+    def spy(caption, lines, *rest):
+        shown.add((caption, *(line.name for line in lines)))
+        return names(caption, lines, *rest)
+
+    monkeypatch.setattr(large_lane, "names", spy)
+    dice = tuple(
+        mark(n, value=value, label=scenes.plain(name))
+        for n, (name, value) in enumerate(zip("ABCD", (7, 2, 4, 4), strict=True))
+    )
+    projected(view_of(scenes.RECOVERY[:1], marks=dice), surface=bare(stones()))
+    assert shown == {("first", "B"), ("next", "C", "D")}
+
+
+def test_a_menu_on_a_busy_surface_is_large_and_shows_what_is_marked_and_what_is_unavailable():
+    def lane(**changes):
+        menu = Question("menu", scenes.plain("Whose?"), tuple(map(scenes.plain, ("Ann", "Bob", "Cy"))), **changes)
+        return projected(view_of(scenes.RECOVERY, marks=(), menu=menu), surface=bare(stones())).picture()[-140:]
+
+    letters = (lane()[..., 1] > 250).astype(np.uint8)
+    assert (cv2.connectedComponentsWithStats(letters)[2][1:, cv2.CC_STAT_HEIGHT] > 28).sum() >= 8
+    assert not np.array_equal(lane(), lane(highlighted=1)) and not np.array_equal(lane(), lane(disabled=frozenset({2})))
+
+
+@pytest.mark.parametrize("edge", ["bottom", "top", "left", "right"])
+def test_many_places_are_judged_as_each_would_be_alone(edge):
+    canvas, surface = Canvas(Window.offscreen(SIZE).surface, edge), Compensation(bare(stones()), aligned(SIZE))
+    rects = [Rect(x, y, 150, 40) for x in (-30, 200, 640) for y in (0, 333, 700)]
+    boxes = canvas.boxes_on_screen(np.array([(*rect.topleft, *rect.bottomright) for rect in rects]).T)
+    assert surface.difficulties(boxes) == pytest.approx([surface.difficulty(canvas.on_screen(rect)) for rect in rects])
