@@ -11,7 +11,7 @@ HEADER_WITHIN, MAX_COLUMNS = 30, 200
 
 _HERO = "party members?|player characters?|pcs?|hero(?:es)?|adventurers?|геро[йи]"
 _WHO = (
-    "(?:creature|monster|character|char|combatant|npc|foe|mob)s?|enem(?:y|ies)"
+    "(?:creature|monster|character|char|combatant|npc|foe|mob|participant|fighter)s?|(?:enem|entit|adversar)(?:y|ies)"
     "|существ[оа]|монстры?|персонаж[и]?|противник|враг"
 )
 _INIT = "(?:init|ini|initiative|инициатив[аыеу]|иниц)"
@@ -28,7 +28,7 @@ _MEANINGS = {
     "player": "players?(?: s)?(?: ?name)?|played by|is ?(?:player|pc)|игрок|имя игрока",
     "side": "side|type|team|kind|pc npc|сторона|тип",
     "size": f"(?:(?:{_WHO}) )?size(?: category| class)?|размер",
-    "count": f"count|number|num|qty|quantity|amount|how many|number appearing|(?:(?:number|no) )?of (?:{_WHO})"
+    "count": f"count|number|num|qty|quantity|amount|how many|(?:number |no )?appearing|(?:(?:number|no) )?of (?:{_WHO})"
     "|количество|кол ?во|кол|число",
     "attack": "(?:(?:main|primary|secondary|melee|ranged) )?(?:attack|atk|weapon)s?(?: ?name)?|атак[аи]|оружие",
     "damage": "(?:(?:attack|atk|weapon|melee|ranged) )?(?:damage|dmg)(?: ?(?:dic?e|roll))?|урон|кость урона",
@@ -37,9 +37,10 @@ _MEANINGS = {
     "cantrips": "cantrips?|заговоры?",
     "hidden": "(?:is )?hidden|скрыт(?:ый|о|а)?",
     "bonus": f"{_INIT} ?{_MOD}|{_MOD} (?:to )?{_INIT}",
-    "rolled": f"{_INIT} (?:roll|rolled|total|result|order|score|count)|(?:rolled|total|current|бросок) {_INIT}",
+    "rolled": f"{_INIT} (?:roll|rolled|total|result|order|score|count)|(?:rolled|total|current|бросок) {_INIT}"
+    "|roll|d roll|бросок",
     "initiative": _INIT,
-    "modifier": "mod|modifier|модификатор",
+    "modifier": "mod|modifier|bonus|модификатор|бонус",
     "dex modifier": f"{_DEX} ?{_MOD}|{_MOD} {_DEX}",
     "dex score": f"{_DEX} ?(?:score|value|stat)|значение {_DEX}",
     "dexterity": _DEX,
@@ -65,12 +66,15 @@ _GIVES_WAY_TO = {
     "dexterity": {"dex modifier", "dex score"},
 }
 _OF_CREATURES = {"size", "hp", "max hp", "initiative", "bonus", "dexterity", "ap"}
-_OF_A_GAME = {"attack", "bonus", "rolled", "dexterity", "dex modifier", "dex score"}
+_OF_A_GAME = {"attack", "bonus", "dexterity", "dex modifier", "dex score"}
 _GAME_WORDS = re.compile(
     r"cr|challenge(?: rating)?|race|class|alignment|xp|str|wis|notes?|класс|раса|опасность|заметки"
 )
 _OTHER_THINGS = re.compile(r"school|casting time|components|rarity|price|weight|e ?mail|phone|школа|цена|вес|телефон")
-_ROLLED_FROM = 8
+_ABILITY = re.compile(
+    r"str(?:ength)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?|сила?|тел|инт|мдр|хар"
+)
+_ROLLED_FROM, _ROLLED_BESIDE_DEXTERITY = 8, 5.5
 """A d20 roll averages 10.5 and a modifier about 2, so a column of initiative that averages this much was rolled."""
 
 
@@ -111,19 +115,16 @@ def settle(header: list[str], rows: list[list[str]]) -> tuple[list[str], list[Te
     found, remarks = [meaning(cell) for cell in header], []
     if not {*found} & {*NAMES}:
         found[found.index("player")] = "hero"
+    if not {*found} & {"initiative", "rolled"}:  # a plain Bonus could be to anything
+        found = ["" if _words(title) in ("bonus", "бонус") else kind for title, kind in zip(header, found, strict=True)]
     for place, kind in enumerate(found):
-        cells = (
-            [row[place].strip() for row in rows if place < len(row) and not fields.is_blank(row[place])] if kind else []
-        )
-        numbers = [fields.folded(cell).partition("(")[0].strip() for cell in cells]
-        unsigned = [int(whole[1]) for cell in numbers if (whole := re.fullmatch(r"(\d{1,3})(?:[.,]\d+)?", cell))]
-        signed = any(cell[:1] in ("+", "-") for cell in numbers)
+        cells = _cells(rows, place) if kind else []
         if kind == "rolled" or _GIVES_WAY_TO.get(kind, set()) & {*found}:
             found[place] = ""
-        elif kind == "initiative" and unsigned and not signed and mean(unsigned) >= _ROLLED_FROM:
+        elif kind == "initiative" and _looks_rolled(cells, bool({*found} & {"dexterity", "dex modifier", "dex score"})):
             found[place] = ""
             remarks.append(Text("roster.looks_rolled", (fields.plain(header[place]),)))
-        elif kind == "dexterity" and unsigned and max(unsigned) <= (9 if signed or 0 in unsigned else 5):
+        elif kind == "dexterity" and _looks_like_modifiers(cells, header, rows):
             found[place] = "dex modifier"
             remarks.append(Text("roster.looks_modifier", (fields.plain(header[place]),)))
         elif kind in ("actions", "spells", "cantrips") and not any(map(attacks.has_dice, cells)):
@@ -135,3 +136,28 @@ def settle(header: list[str], rows: list[list[str]]) -> tuple[list[str], list[Te
     if skipped := [title for title, kind in titles if not kind]:
         lists.append(Text("roster.columns_skipped", (fields.few(skipped),)))
     return found, lists + remarks
+
+
+def _cells(rows: list[list[str]], place: int) -> list[str]:
+    return [row[place].strip() for row in rows if place < len(row) and not fields.is_blank(row[place])]
+
+
+def _numbers(cells: list[str]) -> tuple[list[int], bool]:
+    """Those with no sign, and whether any has one."""
+    numbers = [fields.folded(cell).partition("(")[0].strip() for cell in cells]
+    unsigned = [int(whole[1]) for cell in numbers if (whole := re.fullmatch(r"(\d{1,3})(?:[.,]\d+)?", cell))]
+    return unsigned, any(cell[:1] in ("+", "-") for cell in numbers)
+
+
+def _looks_rolled(cells: list[str], beside_dexterity: bool) -> bool:
+    """A sheet that gives Dexterity has less need of a bonus, so lower numbers are enough there."""
+    unsigned, signed = _numbers(cells)
+    least = _ROLLED_BESIDE_DEXTERITY if beside_dexterity and len(unsigned) > 1 else _ROLLED_FROM
+    return bool(unsigned) and not signed and mean(unsigned) >= least
+
+
+def _looks_like_modifiers(cells: list[str], header: list[str], rows: list[list[str]]) -> bool:
+    """The other abilities' columns are written in the same way, so they count too."""
+    others = [place for place, title in enumerate(header) if _ABILITY.fullmatch(_words(title))]
+    unsigned, signed = _numbers(cells + [cell for place in others for cell in _cells(rows, place)])
+    return bool(_numbers(cells)[0]) and max(unsigned) <= (9 if signed or 0 in unsigned else 5)

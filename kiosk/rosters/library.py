@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from types import SimpleNamespace
 from urllib.parse import unquote
 
 from pydantic import TypeAdapter
@@ -16,10 +15,8 @@ from pydantic import TypeAdapter
 from kiosk.errors import KioskError
 from kiosk.rosters import attacks, fields
 from kiosk.rosters.creature import Creature, RosterError
-from kiosk.rosters.detect import parse_roster
 from kiosk.store.text_files import MEGABYTE
 from kiosk.store.versioned import Json, VersionedFile
-from kiosk.text import say
 
 MAX_ROSTERS = 200
 _MAX_NAME_BYTES = 200
@@ -62,10 +59,6 @@ class Library:
 
     def has(self, title: str) -> bool:
         return self._file(title).path.exists()
-
-    def parse(self, text: str) -> SimpleNamespace:
-        roster = parse_roster(text, self.everyone)
-        return SimpleNamespace(creatures=roster.creatures, problems=[say(one, "en") for one in roster.problems])
 
     def load(self, title: str) -> list[Creature]:
         if (creatures := self._file(title).load()) is None:

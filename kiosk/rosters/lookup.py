@@ -10,8 +10,10 @@ from kiosk.rosters.creature import Creature, Roster
 from kiosk.text import Text
 
 _MAX_ANCESTORS = 8
-_SOURCE = re.compile(r" ?[(\[](?=\S*(?:[A-Z]\S*[A-Z]|\d)|(?i:legacy|homebrew))[^\s()\[\]]+[)\]]$")
-"""A book's code after a name, such as (MM), (ToB1-2023) or [2024]."""
+_CODE = r"(?=\S*(?:[A-Z]\S*[A-Z]|\d))[^\s()\[\]]+"
+_BOOK = r"(?i:[^()\[\]]*\b(?:legacy|homebrew|manual|guide|bestiary|book|tome|codex|core|rules|srd|volo)\b[^()\[\]]*)"
+_SOURCE = re.compile(rf" ?[(\[](?:{_CODE}|{_BOOK})[)\]]$| [-–—] [A-Z]\w*[A-Z]\w*$")
+"""A book's code or title after a name, such as (MM), (ToB1-2023), [2024] or (Monster Manual)."""
 
 
 def complete(roster: Roster, known: Callable[[], Iterable[Creature]]) -> None:

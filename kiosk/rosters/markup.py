@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 WIKILINK = re.compile(r"!?\[\[([^\[\]\n]{1,300})\]\]")
 # Wider than CommonMark, since vaults hold paths with spaces and backslashes.
 LINK = re.compile(r"!?\[([^\[\]\n]{0,200})\]\((?:[^()\n]|\([^()\n]{0,80}\)){0,400}\)")
+_PICTURE = re.compile(r"!\[\[[^\[\]\n]{1,200}\.(?:png|jpe?g|webp|gif|svg)[^\[\]\n]{0,80}\]\]", re.IGNORECASE)
 _TAG = re.compile(r"</?(?:b|i|u|em|strong|span|font|mark|a|p|div)(?: [^<>]{0,200})?>|==(?=\w)|(?<=\w)==", re.IGNORECASE)
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _INLINE = MarkdownIt("zero").enable(["emphasis", "strikethrough", "backticks", "entity"])
@@ -14,6 +15,7 @@ _INLINE = MarkdownIt("zero").enable(["emphasis", "strikethrough", "backticks", "
 
 def without_links(text: str) -> str:
     """`[[Bestiary/goblin|Goblin]]` and `[Goblin](goblin.md)` give `Goblin`."""
+    text = _PICTURE.sub("", text)
     text = WIKILINK.sub(lambda link: link[1].partition("|")[2] or _target(link[1]), text)
     return _BREAK.sub("\n", _TAG.sub("", LINK.sub(r"\1", text)))
 

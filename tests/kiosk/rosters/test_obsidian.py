@@ -124,3 +124,9 @@ def test_legendary_actions_and_recharges_are_counted():
         Use(label="Jab", refill="roll", on=5),
         Use(label="Shed Skin", most=3, refill="never"),
     )
+
+
+@pytest.mark.parametrize("name", ["Newt (Book of Ponds)", "Newt - MM", "Newt (Young) (Pond Manual)"])
+def test_a_books_title_after_a_name_does_not_matter(name):
+    wanted = "Newt (Young)" if "Young" in name else "Newt"
+    assert only(f"{block(name)}`encounter: {wanted}`").hp == 9

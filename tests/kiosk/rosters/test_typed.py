@@ -204,3 +204,24 @@ They wait, and then attack.
 """
     roster = parse_roster(note)
     assert ([one.name for one in roster.creatures], roster.problems) == (["Goblin", "Ogre", "rat_2*"], [])
+
+
+@pytest.mark.parametrize(
+    ("table", "bonuses"),
+    [
+        ("Name,Initiative,Bonus\nA,7,3\nB,4,-1", [3, -1]),
+        ("Name,Roll,Bonus,Total\nA,7,3,10", [3]),
+        ("Name,HP,Bonus\nA,7,3", [None]),
+        ("Name,Initiative,Dex\nA,7,16\nB,4,8", [3, -1]),
+        ("Name,Initiative,Dex\nA,8,16\nB,0,10", [8, 0]),
+        ("Name,Str,Dex\nA,18,1\nB,14,3", [-5, -4]),
+        ("Name,Str,Dex\nA,4,1\nB,-1,6", [1, 6]),
+        ("Participant Name,Dex\nA,12", [1]),
+    ],
+)
+def test_the_columns_beside_one_tell_what_it_holds(table, bonuses):
+    assert [one.initiative for one in parse_roster(table).creatures] == bonuses
+
+
+def test_a_picture_is_no_part_of_a_name():
+    assert parse_roster("| Name | Size |\n|-|-|\n| ![[rat.png|40]] Rat | Tiny |").creatures[0].name == "Rat"
