@@ -146,5 +146,5 @@ def _ends(values: range) -> tuple[int, int]:
 
 
 def _due(due: RollDue) -> Json:
-    kept = ("id", "name", "die", "members", "player", "anonymous", "late")
+    kept = ("id", "name", "die", "members", "player", "anonymous", "late", "awaited")
     return {key: getattr(due, key) for key in kept} | {"values": _ends(due.values)}

@@ -14,7 +14,7 @@ from kiosk.model import intents
 from kiosk.rules.commands import Chain, Restraint
 from kiosk.rules.errors import RuleError
 from kiosk.rules.lines import to_json
-from kiosk.rules.offers import as_hero, chain_preview, hits, last_hits
+from kiosk.rules.offers import as_hero, chain_preview, likely_hits
 from kiosk.rules.state import Fight
 from kiosk.session import joining
 from kiosk.session.actions.encounters import StartEncounter
@@ -77,8 +77,7 @@ async def turn(request: web.Request) -> web.Response:
 
 @routes.get("/page/hits")
 async def attacks(request: web.Request) -> web.Response:
-    fight, acting = _fight(request.app[CONTEXT]), request.app[CONTEXT].feed.moment.view.track.acting
-    return web.json_response(hit_options((*last_hits(fight), *(hits(fight, acting[0].id) if acting else ()))))
+    return web.json_response(hit_options(likely_hits(_fight(request.app[CONTEXT]))))
 
 
 @routes.post("/page/chain")

@@ -35,17 +35,19 @@ function Rolls(wanted) {
   );
 }
 
-/** At counters out: whoever has no die on the table. */
+/** At counters out: whoever has no die on the table. In mid-round: whoever was left without a place. */
 export function RollsDue() {
-  const { due, dice } = page();
+  const { due, dice, stage } = page();
   const onTable = new Set(dice.filter((die) => die.role === "proposed").map((die) => die.owner));
-  const wanted = due.filter(({ id, members }) => ![id, ...members].some((one) => onTable.has(one)));
+  const wanted = due.filter(({ id, members, late, awaited }) =>
+    stage === "counters" ? ![id, ...members].some((one) => onTable.has(one)) : late && !awaited,
+  );
   return wanted.length > 0 && Rolls(wanted);
 }
 
-/** In mid-round only a latecomer's roll is wanted. It is asked for in the dock, where it cannot scroll away. */
+/** A reinforcement's roll is asked for in the dock, where it cannot scroll away. */
 export function LateRolls() {
   const { due, stage } = page();
-  const wanted = stage === "counters" || store.sheet ? [] : due.filter((one) => one.late);
+  const wanted = stage === "counters" || store.sheet ? [] : due.filter((one) => one.awaited);
   return wanted.length > 0 && div({ class: "card question" }, Rolls(wanted));
 }

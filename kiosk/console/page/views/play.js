@@ -55,11 +55,12 @@ export function PlayView() {
   const long = track.barrel?.staves.length > SHORT_BARREL; // it would push the turn off the screen
   return [
     !long && Timeline({ track, onPick }),
-    stage === "counters" && [DiceCards(), RollsDue()],
+    stage === "counters" && DiceCards(),
     stage === "round-end" && p({ class: "empty" }, t("round-over")),
     stage === "play" && HitPointsStrip(track),
     h(LastAttack),
     stage === "play" && h(Acting),
+    RollsDue(),
     long && Timeline({ track, onPick }),
     stage === "round-end" && Summary({ track }),
     h(Combatants),

@@ -114,7 +114,7 @@ def open_phone(browser, table):
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         if language != "en":
-            context.add_init_script(f"localStorage.setItem('language', '{language}')")
+            context.add_init_script(f"if (location.host) localStorage.setItem('language', '{language}')")
         page = context.new_page()
         page.on("dialog", lambda dialog: dialog.accept())
         page.goto(url or table.console.pairing_url)
