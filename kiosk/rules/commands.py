@@ -137,6 +137,8 @@ class Add(_Command):
     do: Literal["add"] = "add"
     name: Name
     id: Name | None = None
+    shown_as: Name | None = None
+    """The name that players see, where its own had to avoid that of a hidden monster."""
     size: Size = "medium"
     steps: Number = 0
     initiative: Number = 0

@@ -26,7 +26,7 @@ def apply(fight: Fight | None, command: Command) -> Fight:
     after = timing.turns_up(after, active)
     if after.effects != fight.effects:
         after = effects.with_steps(after)
-    return _holding(fight, after, active)
+    return _holding(fight, after, active, command)
 
 
 def as_one_step(before: Fight | None, after: Fight) -> Fight:
@@ -39,8 +39,13 @@ def _last_seen(fight: Fight) -> Fight:
     return fight.held or replace(fight, map=NO_MAP)
 
 
-def _holding(before: Fight, after: Fight, active: list[Combatant]) -> Fight:
-    held = _last_seen(before) if active and all(each.hidden for each in active) else None
+def _holding(before: Fight, after: Fight, active: list[Combatant], command: Command) -> Fight:
+    """Removing the last of the hidden leaves open a round that, without them, would have closed unseen."""
+    if active or not (before.held and after.open) or isinstance(command, do.Act | do.Pass):
+        unseen = bool(active) and all(each.hidden for each in active)
+    else:
+        unseen = not timing.holds_round_open(after)
+    held = _last_seen(before) if unseen else None
     return after if held is after.held else replace(after, held=held)
 
 
@@ -137,9 +142,9 @@ def _joined(system: System, fight: Fight, command: do.Add | do.Counter) -> Fight
     who = members.newcomer(fight, command)
     who = replace(who, joined_in=fight.round) if fight.open else who
     fight = system.join(replace(fight, combatants=(*fight.combatants, who)), who)
-    fight = numbering.after_joining(fight, who)
     if isinstance(command, do.Add):
-        return fight
+        return members.with_names_on_actions(numbering.after_joining(fight, who, command.shown_as))
+    fight = numbering.after_joining(fight, who)
     if command.override:  # a die that was missed at "counters out"
         return system.missed(fight, fight.combatants[-1], command.value)
     return system.roll(fight, fight.combatants[-1], do.Roll(id=who.id, value=command.value))

@@ -86,7 +86,7 @@ def _join_apart(fight: Fight, adds: Sequence[Add]) -> bool:
     groups = {add.group for add in adds if add.group}
     return (
         len(adds) == len(ids) <= members.MAX_COMBATANTS - len(fight.combatants)
-        and not any(add.id or add.rider or add.lair is not None for add in adds)
+        and not any(add.id or add.shown_as or add.rider or add.lair is not None for add in adds)
         and not any(each.name in names or each.id in ids or each.group in groups for each in fight.combatants)
         and not any(action.owner in ids for action in fight.actions)
         and not numbering.renumbers(fight, names, adds[0].hidden)

@@ -4,18 +4,30 @@ Only `alias` changes. A combatant keeps the `name` that commands know it by.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
+from kiosk.rules.errors import RuleError
 from kiosk.rules.state import Combatant, Fight
 
 _NUMBERED = re.compile(r"(.+ |#)([1-9][0-9]{0,3})")
 _GROUP = re.compile(r"(.+) \(([1-9][0-9]{0,3})\)")
 
 
-def after_joining(fight: Fight, who: Combatant) -> Fight:
+def free_names(taken: Collection[str], name: str, how_many: int) -> list[str]:
+    """The first of its kind keeps its bare name. Others get the lowest numbers that are free."""
+    stem = f"{name[:110]} "
+    numbers = {number for other, number in map(_split, taken) if other == stem}
+    if how_many == 1 and name not in taken and not numbers:
+        return [name]
+    return list(islice((f"{stem}{n}" for n in count(1) if n not in numbers), how_many))
+
+
+def after_joining(fight: Fight, who: Combatant, shown_as: str | None = None) -> Fight:
     """A newcomer in view takes the number that it would have had without the hidden, from one of them if need be."""
+    if shown_as is not None:
+        return _shown_as(fight, who, shown_as)
     stem, number = _split(who.name)
     kind = _kind(fight, stem, who)
     if not any(each.hidden or each.alias for each in kind):
@@ -33,6 +45,17 @@ def after_joining(fight: Fight, who: Combatant) -> Fight:
     if holder is None:
         return _renamed(fight, {who.id: f"{stem}{first}"})
     return _renamed(fight, {who.id: _name(holder), holder.id: f"{stem}{last}"})
+
+
+def _shown_as(fight: Fight, who: Combatant, name: str) -> Fight:
+    others = [each for each in fight.combatants if each.id != who.id]
+    holder = next((each for each in others if _name(each) == name), None)
+    if holder is None:
+        return _renamed(fight, {who.id: name})
+    if not holder.hidden:
+        raise RuleError("taken", holder)
+    (spare,) = free_names([_name(each) for each in others], _split(name)[0].strip(), 1)
+    return _renamed(fight, {who.id: name, holder.id: spare})
 
 
 def renumbers(fight: Fight, names: Iterable[str], hidden: bool) -> bool:

@@ -21,5 +21,18 @@ def turns_taken(fight: Fight, ids: Collection[str]) -> Fight:
     return effects.turns_taken(fight, ids)
 
 
+def holds_round_open(fight: Fight) -> bool:
+    """With nobody left to act: whether there is a summary to read, a Ready to trigger, or a latecomer to roll."""
+    seen = (each for each in fight.combatants if not each.hidden)
+    return any(action.landed and not action.hidden for action in fight.actions) or any(
+        each.turn.readied is not None or (awaited(fight, each) and each.due and each.rider is None) for each in seen
+    )
+
+
+def awaited(fight: Fight, who: Combatant) -> bool:
+    """It has joined in the open round, and has no place in it yet."""
+    return who.late and who.joined_in == fight.round
+
+
 def rounds_ended(fight: Fight, rounds: int = 1) -> Fight:
     return uses.round_ended(effects.ticked(fight, rounds)) if rounds else fight

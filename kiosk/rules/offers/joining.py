@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from kiosk.rules.commands import Add, Change
 from kiosk.rules.errors import RuleError
 from kiosk.rules.members import MAX_COMBATANTS, own_points
+from kiosk.rules.numbering import free_names, renumbers
 from kiosk.rules.state import Combatant, Fight
 from kiosk.rules.systems import system_of
 
@@ -15,16 +16,15 @@ def numbered(fight: Fight | None, add: Add, count: int = 1, grouped: bool = Fals
     present = fight.combatants if fight else ()
     if len(present) + count > MAX_COMBATANTS:
         raise RuleError("crowd", limit=MAX_COMBATANTS)
-    names = {each.name for each in present}
-    if count == 1 and add.name not in names:
-        return (add,)
-    stem = add.name[:110]
-    seen = any(each.name == add.name and (count == 1 or not each.hidden) for each in present)
-    free = (name for n in itertools.count(1 + seen) if (name := f"{stem} {n}") not in names)
-    group = _free_group(present, stem) if grouped and count > 1 else add.group
-    return tuple(
-        add.model_copy(update={"name": name, "id": None, "group": group}) for name in itertools.islice(free, count)
-    )
+    names = free_names({name for each in present for name in (each.name, each.alias)}, add.name, count)
+    group = _free_group(present, add.name[:110]) if grouped and count > 1 else add.group
+    adds = [
+        add if name == add.name else add.model_copy(update={"name": name, "id": None, "group": group}) for name in names
+    ]
+    if add.hidden or not (fight and renumbers(fight, names, hidden=False)):
+        return tuple(adds)
+    shown = free_names({each.alias or each.name for each in present if not each.hidden}, add.name, count)
+    return tuple(each.model_copy(update={"shown_as": name}) for each, name in zip(adds, shown, strict=True))
 
 
 def lair(fight: Fight, name: str) -> Add:

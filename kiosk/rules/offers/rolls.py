@@ -9,6 +9,7 @@ from kiosk.rules.errors import insist
 from kiosk.rules.sharing import due_die, shared_counters
 from kiosk.rules.state import Fight
 from kiosk.rules.systems import system_of
+from kiosk.rules.timing import awaited
 
 Roller = Callable[[int], int]
 """Rolls a die with that many sides. The rules have no random numbers of their own."""
@@ -58,7 +59,7 @@ def rolls_due(fight: Fight) -> tuple[RollDue, ...]:
                 late=any(each.late for each in members),
                 stand_in=max((each for each in dice if each), key=sides),
                 modifier=system.roll_modifier(first),
-                awaited=any(each.late and each.joined_in == fight.round for each in members),
+                awaited=any(awaited(fight, each) for each in members),
             )
         )
     return tuple(rolls)
@@ -80,12 +81,12 @@ def with_awaited_rolls(fight: Fight, commands: Iterable[Command]) -> tuple[Comma
     """Marks the rolls for which a round with nobody left has been held open."""
     held = fight.open and fight.now is None
 
-    def awaited(roll: Roll) -> bool:
+    def waited_for(roll: Roll) -> bool:
         who = fight.get(roll.id) or next((each for each in fight.combatants if each.name == roll.name), None)
-        return who is not None and who.late and who.joined_in == fight.round
+        return who is not None and awaited(fight, who)
 
     return tuple(
-        each.model_copy(update={"awaited": True}) if held and isinstance(each, Roll) and awaited(each) else each
+        each.model_copy(update={"awaited": True}) if held and isinstance(each, Roll) and waited_for(each) else each
         for each in commands
     )
 

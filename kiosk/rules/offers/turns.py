@@ -11,6 +11,7 @@ from kiosk.rules.state import Combatant, Fight, Tick
 from kiosk.rules.systems import declaring, system_of
 from kiosk.rules.systems.barrel import planned_landings
 from kiosk.rules.systems.base import Choice, Toggles, Traits
+from kiosk.rules.timing import holds_round_open
 from kiosk.rules.track import Landing
 
 
@@ -49,9 +50,7 @@ def with_closing(fight: Fight, commands: Iterable[Command], roll: Roller | None 
     fight = apply_all(fight, steps)
     system = system_of(fight)
     if fight.open and not system.waiting(fight):
-        summary = any(action.landed and not action.hidden for action in fight.actions)
-        readied = any(each.turn.readied is not None and not each.hidden for each in fight.combatants)
-        if summary or readied or any(due.awaited and not due.hidden for due in rolls_due(fight)):
+        if holds_round_open(fight):
             return tuple(steps)
         steps.append(End())
         fight = apply(fight, steps[-1])

@@ -15,6 +15,7 @@ from kiosk.session.typed_rolls import checked_roll
 from kiosk.text import Text
 
 MAX_ATTACKS = 50
+_FEATURES = {-2: "much_faster", -1: "faster", 0: "none", 1: "slower", 2: "much_slower"}
 EDIT = about_combatant("edit", "menu.edit_of")
 
 
@@ -42,7 +43,7 @@ def own_numbers(context: Context, who: Entry) -> Iterator[Action]:
 
     yield Action(Text("rename"), AskText(Text("ask.new_name"), partial(_change, who, "rename")))
     yield picker("size", Text("size"), {size: Text(f"size.{size}") for size in SIZE_DIE})
-    yield picker("steps", Text("menu.features"), {steps: Text(f"features.{steps}") for steps in range(-2, 3)})
+    yield picker("steps", Text("menu.features"), {steps: Text(f"features.{word}") for steps, word in _FEATURES.items()})
     yield number("hp", "menu.hp_maximum", 9999)
     yield number("ac", "menu.armour_class", 99)
 

@@ -60,7 +60,27 @@ def test_a_state_is_printed_after_each_command(replayed):
     ids=["bom", "utf-16", "windows-1251", "title and gaps", "capitals", "quoted numbers"],
 )
 def test_a_file_reads_the_same_however_it_was_saved(replayed, saved):
-    assert replayed(saved) == replayed(FIGHT)
+    status, states, remark = replayed(saved)
+    assert (status, states) == replayed(FIGHT)[:2]
+    assert ("Windows-1251 was assumed" in remark) if "Маг".encode("cp1251") in _as_bytes(saved) else not remark
+
+
+def _as_bytes(saved):
+    return saved if isinstance(saved, bytes) else saved.encode()
+
+
+def test_the_log_puts_a_landing_under_its_own_action_and_the_summary_in_landing_order(run, tmp_path):
+    lines = [{"do": "start", "rules": "action-points"}]
+    for name, ap in (("Anastas", 13), ("Werewolf", 12)):
+        lines += [{"do": "add", "name": name, "ap": ap}, {"do": "roll", "name": name, "value": 1}]
+    lines += [{"do": "begin"}, {"do": "act", "name": "Anastas", "label": "burst", "cost": 9}]
+    lines += [{"do": "act", "name": "Werewolf", "label": "leap", "cost": 2}, {"do": "end", "override": True}]
+    (file := tmp_path / "fight.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    *_, burst, leap, end = run("replay", file)[1].splitlines()
+    assert burst.endswith("Anastas: burst (cost 9). Lands at 5") and leap.endswith(
+        "Werewolf: leap (cost 2). Lands at 11"
+    )
+    assert "Lands at 11: Werewolf, leap. Lands at 5: Anastas, burst" in end
 
 
 @pytest.mark.parametrize(
