@@ -56,6 +56,10 @@ class SimulatedCamera(Camera):
         with self._world.lock:
             self._thrown.append((self._clock() + DELAY_S, picture))
 
+    def swap_map(self, seed: int) -> None:
+        with self._world.lock:
+            self._canvas.swap_map(seed)
+
     def preview(self, after: float = 0.0, timeout: float = 0.0) -> Frame | None:
         return self._frame(small=True) if self._clock() > after else None
 

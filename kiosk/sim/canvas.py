@@ -93,6 +93,12 @@ class Canvas:
             thrown = cv2.perspectiveTransform(corners, self._throw)[0]
             self._relight(self._window(*(thrown.min(axis=0) - 4), *(thrown.max(axis=0) + 4)))
 
+    def swap_map(self, seed: int) -> None:
+        """Slides a printed map in under the pieces."""
+        rows, columns = self._map.shape[:2]
+        self._map = printed_map(seed, columns, rows, PX_PER_MM)
+        self._redraw((slice(0, rows), slice(0, columns)))
+
     def update(self) -> None:
         wanted = {_as_drawn(piece) for piece in self._world.pieces}
         changed, self._drawn = wanted ^ self._drawn, wanted

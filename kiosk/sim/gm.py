@@ -43,6 +43,7 @@ class ScriptedGM:
         self._unfinished: set[str] = set()
         """The combatants whose turn is not really over."""
         self._seen: set[object] = set()
+        self._renamed: set[tuple[int, str]] = set()
         self._round = 0
 
     @property
@@ -51,6 +52,7 @@ class ScriptedGM:
 
     def play_round(self) -> Script:
         self._seen.clear()
+        self._renamed.clear()
         if self._view.stage == "counters":
             yield from self._players.counters_out()
             yield GLANCE_S
@@ -100,11 +102,31 @@ class ScriptedGM:
                 yield from self._key(intents.Next(), "the usual action points")
             elif selected and selected in doubts and not all(map(self._is_right, doubts)):
                 yield from self._settle(selected)
+            elif misnamed := self._misnamed():
+                yield from self._rename(misnamed)
             elif not any(mark.role == "proposed" for mark in view.marks):
                 yield from self._add_by_hand()
             else:
                 yield from self._key(intents.Next(), "confirm")
         raise KioskError("the scripted GM could not get the round started")
+
+    def _misnamed(self) -> Mark | None:
+        """Looks at each die whose owner is only amber, and gives the first that bears the wrong name."""
+        for mark in self._view.marks:
+            entry = self._view.track.entry(mark.owner or "")
+            if mark.doubt and mark.box and entry and not entry.anonymous:
+                self._notice(mark.id)
+                if (
+                    self._owner(mark) is not self._players.fighter_of(entry)
+                    and (mark.id, entry.id) not in self._renamed
+                ):
+                    self._renamed.add((mark.id, entry.id))
+                    return mark
+        return None
+
+    def _rename(self, mark: Mark) -> Script:
+        yield from self._key(intents.Select(mark.id), "a wrong name")
+        yield from self._say_owner(self._owner(mark))
 
     def _settle(self, mark: Mark) -> Script:
         owner, why = self._owner(mark), mark.doubt.key if mark.doubt else ""
@@ -139,7 +161,7 @@ class ScriptedGM:
             yield from self._type(counter.value if counter else 1, "missed", not self._players.traits().single_digit)
             return
         if question.text.key in ("ask.owner", "ask.spare"):
-            yield from self._say_owner(question, owner)
+            yield from self._say_owner(owner)
             return
         wanted = question.options[0]
         if question.text.key in ("ask.knock", "ask.turned") and mark:
@@ -148,7 +170,7 @@ class ScriptedGM:
             wanted = next(option for option in question.options if (option.key != "turned.keep") == bool(turned))
         yield from self._key(intents.Digit(1 + question.options.index(wanted)), question.text.key)
 
-    def _say_owner(self, question: Question, owner: Fighter | None) -> Script:
+    def _say_owner(self, owner: Fighter | None) -> Script:
         names = {fighter: entry.name for entry in self._view.track.entries if (fighter := self._fighters.get(entry.id))}
         wanted = Text("plain", (names.get(owner, owner.name),)) if owner else Text("owner.ignore")
         if owner is None:

@@ -1,11 +1,14 @@
 """The real kiosk, set up over the simulated table."""
 
 import random
+import tempfile
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
+
+import cv2
 
 from calibration import procedure
 from calibration.model import Calibration
@@ -17,12 +20,14 @@ from kiosk.display.window import Window
 from kiosk.model.intents import Do, Intent
 from kiosk.rules.offers import traits
 from kiosk.runtime.kiosk import Rig
+from kiosk.runtime.maps import put_up
 from kiosk.runtime.wiring import open_kiosk
 from kiosk.sim.camera import SimulatedCamera
 from kiosk.sim.canvas import PROJECTOR_SIZE
 from kiosk.sim.gm import ScriptedGM
 from kiosk.sim.people import Gestures, Script, Timeline, seat_fighters
 from kiosk.sim.players import Players
+from kiosk.sim.printed import printed_map
 from kiosk.sim.world import Hardship, World
 from kiosk.store.fights import Store
 from kiosk.store.settings import Settings
@@ -31,6 +36,7 @@ from vision.reading import Array
 
 STEP_S, SLOW_STEP_S = 0.125, 0.1875
 """One frame of the simulated camera, and of a slow one."""
+MAP_SQUARES, MAP_SIZE, MAP_PX_PER_MM = (30, 20), (1524, 1016), 2.0
 
 
 class Simulation:
@@ -113,10 +119,14 @@ class Autoplay(Simulation):
         seed: int = 1,
         *,
         named: bool = True,
+        projected: bool = False,
         **options: Any,
     ) -> None:
+        """With `projected`, the kiosk throws an illustrated map on a blank mat."""
         self.now = 1000.0
-        super().__init__(rules, settings, seed, lambda: self.now, **options)
+        super().__init__(rules, settings, seed, lambda: self.now, **({"blank_mat": projected} | options))
+        if projected:
+            self.project_map(printed_map(seed, *MAP_SIZE, MAP_PX_PER_MM))
         if named and self.players.fighters:
             costs = self.players.traits().costs
             adds = (
@@ -132,6 +142,13 @@ class Autoplay(Simulation):
             self.session.press(Do(tuple(adds)))
         self.gm = ScriptedGM(self.players, self._press, self.clock)
 
+    def project_map(self, picture: Array) -> None:
+        """It is `MAP_SQUARES` across and down."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "simulated {}x{}.jpg".format(*MAP_SQUARES)
+            path.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
+            put_up(self.session, self.session.context.shown_map.library.add(path))
+
     def next_frame(self) -> None:
         self.now += SLOW_STEP_S if "slow" in self.world.hardships else STEP_S
 
@@ -140,6 +157,8 @@ class Autoplay(Simulation):
         self.timeline.advance()
         self.kiosk.watch()
         self.kiosk.tick([])
+        while self.session.context.shown_map.busy:  # it is painted on another thread, and in real time
+            self.kiosk.tick([], wait=0.01)
         self.gm.watch_for_early_ends()
 
     def wait(self, seconds: float) -> None:

@@ -85,6 +85,8 @@ class Followed:
     tried_dark: bool = False
     dark_until: float = 0.0
     trail: Trail | None = None
+    sought_at: float = -math.inf
+    """When its place was last examined for the bare map."""
 
     @property
     def box(self) -> Box:

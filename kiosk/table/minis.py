@@ -48,6 +48,8 @@ class Thing:
     moved: bool = False
     """It is known to have come from elsewhere on the table."""
     taken_at: float = math.inf
+    guessed_at: float | None = None
+    """When it was taken for a mini only because a die was put beside it."""
 
 
 class Minis:
@@ -105,7 +107,7 @@ class Minis:
         _, best, _, (column, row) = cv2.minMaxLoc(self._prominences(motion.picture, window, base) * usable)
         if best > STANDS_OUT and len(self.standing) < MOST_THINGS:
             at = grid.point(window[1].start + column, window[0].start + row)
-            self.standing.append(replace(self._thing(motion.picture, at, base), in_map=True))
+            self.standing.append(replace(self._thing(motion.picture, at, base), in_map=True, guessed_at=motion.now))
 
     def prominence(self, picture: Relit, at: Point, radius: float) -> float:
         """How much like a piece the thing at that spot is, by its outline and its colours. A bare map gives near 0."""
@@ -132,6 +134,9 @@ class Minis:
         """Forgets each thing in whose place the map shows: it was a shadow, or went too gradually to be noticed."""
         there = covered | self._motion.waiting | self._motion.changed
         self.standing = [each for each in self.standing if each.in_map or self._share_of(there, each.mini) > 0.1]
+
+    def drop_guessed_at(self, moment: float) -> None:
+        self.standing = [each for each in self.standing if each.guessed_at != moment]
 
     def drop_at(self, die: Box) -> None:
         """What stands here has turned out to be a die."""
@@ -206,9 +211,17 @@ class Minis:
         for (row, thing), (column, old) in itertools.product(enumerate(new), enumerate(self.in_hand)):
             waited = 0.1 * (now - old.taken_at) / IN_HAND_S
             costs[row, column] = 1 - likeness(thing.colours, old.colours) + waited + 0.1 * (thing.small != old.small)
+            if _is_unmoved(thing, old):  # only the light on it has changed
+                costs[row, column] -= 0.4
         in_hand = list(self.in_hand)
         for thing, column in zip(new, cheapest_assignment(costs), strict=True):
             if column < len(in_hand):
-                thing.mini, thing.moved = replace(thing.mini, id=in_hand[column].mini.id), not in_hand[column].small
-                thing.small &= in_hand[column].small
-                self.in_hand.remove(in_hand[column])
+                old = in_hand[column]
+                placed_at = old.mini.placed_at if _is_unmoved(thing, old) else thing.mini.placed_at
+                thing.mini = replace(thing.mini, id=old.mini.id, placed_at=placed_at)
+                thing.moved, thing.small = not old.small, thing.small and old.small
+                self.in_hand.remove(old)
+
+
+def _is_unmoved(new: Thing, old: Thing) -> bool:
+    return math.dist(new.mini.at, old.mini.at) < 0.4 * old.mini.radius and new.mini.placed_at - old.taken_at < 3

@@ -27,6 +27,8 @@ WITH_MINI_S = 6.0
 """How long a lift waits while a mini that left together with the die is still in the air."""
 FORGET_S = 300.0
 """Longer than a turn, during which a lifted counter still means that the turn has started."""
+ROLLED_S = 8.0
+"""A die that lies no longer than this was only rolled, and says nothing of where a mini stands."""
 MOST_LIFTED = 64
 SAME_COLOUR_ELSEWHERE = 45.0
 """For a die that a hand has carried: it may have come into a shadow or a glare."""
@@ -51,8 +53,15 @@ class MissingDice:
                 followed.trail.follow(followed.box if disturbed else None)
 
     def find_bare_spots(self) -> None:
+        motion = self._motion
         for followed in self._register.followed:
-            if followed.die.presence == "covered" and self._motion.is_at_rest(followed.box) and self._is_bare(followed):
+            if followed.die.presence != "covered" or not motion.is_at_rest(followed.box):
+                continue
+            stirred_at = motion.moved_at[followed.place.window].max()
+            if stirred_at < followed.sought_at - 1 and motion.now < followed.sought_at + 1:
+                continue
+            followed.sought_at = motion.now
+            if self._is_bare(followed):
                 followed.die = replace(followed.die, presence="gone", dark=False)
 
     def review(self) -> None:
@@ -65,6 +74,8 @@ class MissingDice:
                     self._hide_in(followed, thing)
                 elif not self._mini_in_the_air(followed):
                     followed.die, followed.trail = replace(die, presence="lifted", lifted_at=now, closeup=None), None
+                    if die.left_at - followed.arrived_at < ROLLED_S:
+                        self._minis.drop_guessed_at(followed.arrived_at)
             elif die.presence != "seen" and now - die.left_at > FORGET_S:
                 dice.remove(followed)
         lifted = sorted((each for each in dice if each.die.presence == "lifted"), key=lambda each: each.die.lifted_at)
@@ -90,18 +101,18 @@ class MissingDice:
             return False
         picture = _without_shade(motion.picture[window], bare, ring)
         # A hand can be much the colour of the mat, but it also hides the lines that are printed round the die.
-        hidden = picture.differs(place.picture) & (picture.differs(bare) if place.map_known else True)
+        hidden = picture.differs(place.picture) & picture.differs(bare)
         lines = ring & (edges(bare.colours).max(axis=2) > 24) & (bare.error.max(axis=2) < 20)
-        if share(hidden[ring]) > 0.25 or (motion.arms[window][core].any() and share(~hidden[lines]) < 0.9):
+        under_arm, lines_hidden = motion.arms[window][core].any(), np.count_nonzero(hidden[lines])
+        if share(hidden[ring]) > 0.25 or lines_hidden > max(6, 0.35 * np.count_nonzero(lines)):
+            return False
+        if under_arm and share(~hidden[lines]) < 0.9:
             return False
         if _shows(picture, bare, place, core & ~pieces) or _shows(picture, place.before, place, core):
             return True
-        # Under a dark patch, the map does not look as it did in the glare.
-        if (
-            (place.map_known and not followed.die.dark)
-            or motion.arms[window].any()
-            or share(picture.differs(place.picture)[core]) < 0.25
-        ):
+        # In the projector's glare, the map does not look as it did in another light.
+        known = place.map_known and share(picture.lit_differently(bare)[core]) < 0.5
+        if known or motion.arms[window].any() or share(picture.differs(place.picture)[core]) < 0.25:
             return False
         if self._minis.prominence(motion.picture, box.centre, 0.6 * box.size) >= NO_PIECE:
             return False
@@ -161,17 +172,22 @@ class MissingDice:
         passed = old.trail is not None and old.trail.passed(after.box.centre)
         if presence == "lifted":
             # It yields to its twin that a hand may have just taken, until that one has been looked for.
-            handled = (each for each in self._register.followed if each.trail and each is not new)
-            rivals = any(could_be(each.die, after, new.die.tinted) for each in handled)
+            others = (each for each in self._register.followed if each is not new and each is not old)
+            handled = (each for each in others if each.trail or each.die.placed_at > old.die.lifted_at)
+            rivals = any(
+                could_be(each.die, after, new.die.tinted) and each.die.reading.value == after.value for each in handled
+            )
             return 200 + colours if twin and (after.sure or gap(before.box, after.box) < 0.5) and not rivals else None
         if presence == "covered":
-            # Under a hand it may well lie where it did. A mini on its very spot says that it has made room.
-            built_on = any(math.dist(at, old.box.centre) < radius for at, radius in self._minis.circles(1.0))
-            return 100 + colours if twin and passed and built_on else None
+            # Under a hand it may well lie where it did.
+            spot = self._motion.grid.window(old.box)
+            in_view = not (self._motion.arms[spot].any() or self._motion.waiting[spot].any())
+            return 100 + colours if twin and passed and in_view else None
         if twin:
             return colours
         tinted = old.die.tinted or new.die.tinted
-        if not passed or new.wants_another_look or colours > SAME_COLOUR_ELSEWHERE * (1 + tinted):
+        # Until the hand is done, a better match may yet be put down.
+        if not passed or colours > SAME_COLOUR_ELSEWHERE * (1 + tinted) or not self._hand_is_done(old):
             return None
         if not (before.sure and after.sure) or same:
             return 50 + colours
@@ -184,8 +200,15 @@ def _shows(picture: Relit, ground: Relit, place: Place, core: Array) -> bool:
     """Whether the cells on which a die lay match the ground, and much better than they did with the die."""
     if not core.any():
         return False
-    seen, with_die, known = (cv2.GaussianBlur(each.colours, (3, 3), 0) for each in (picture, place.picture, ground))
-    now, then = (float(cv2.absdiff(each, known)[core].mean()) for each in (seen, with_die))
+    known = cv2.GaussianBlur(ground.colours, (3, 3), 0)[core].astype(np.float32)
+
+    def distance(seen: Relit) -> float:
+        # Under another projection, the whole spot may be off by one tint.
+        apart = cv2.GaussianBlur(seen.colours, (3, 3), 0)[core] - known
+        leeway = (cv2.max(seen.error, ground.error)[core] * known).mean(axis=0) / 255
+        return float(np.abs(apart - np.clip(apart.mean(axis=0), -leeway, leeway)).mean())
+
+    now, then = distance(picture), distance(place.picture)
     return now < (0.6 * then if share(picture.differs(ground)[core]) < 0.15 else min(0.35 * then, ROUGH_MATCH))
 
 

@@ -27,6 +27,7 @@ LYING_S = 30.0
 """Whatever reaches in from the edge and keeps still for this long is no arm, but something that lies there."""
 LEAST_ARM = 4
 """In squares of a die's width."""
+SKIPPED_S = 0.5
 NEVER = -1e9
 
 
@@ -48,6 +49,8 @@ class Motion:
         """Moving, blind, or changed and not yet read."""
         self.patches = np.zeros(grid.shape, np.int32)
         """Numbers the connected patches of what has changed or is moving."""
+        self.skipped = False
+        """The last picture came so late that a hand may have been anywhere."""
         self._read_at = np.full(grid.shape, NEVER - 1)
         self._border = border(grid.shape)
 
@@ -57,6 +60,7 @@ class Motion:
             picture = picture.copy()
             picture.take(self.picture, blind)
         moving = picture.differs(self.picture) & ~self.blind
+        self.skipped = now - self.now > SKIPPED_S
         self.picture, self.now, self.blind = picture, now, blind
         if moving.any():
             moving = grow(without_specks(moving), 0.3 * self.die_cells)
@@ -139,6 +143,9 @@ class Trail:
         motion = self._motion
         if start:
             self._hand[motion.grid.window(start, 0.6)] = True
+        if motion.skipped and (start or not self.is_over(motion.grid.mask())):
+            self._swept[:] = self._unseen[:] = True
+            self._hand |= motion.arms
         if self._hand.any():
             met = patches_at(motion.patches, self._hand)
             self._swept |= met

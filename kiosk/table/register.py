@@ -6,6 +6,7 @@ import statistics
 from dataclasses import replace
 
 import cv2
+import numpy as np
 
 from kiosk.table import appearance
 from kiosk.table.cells import share
@@ -13,14 +14,17 @@ from kiosk.table.dice import MOST_LOOKS, Die, Followed, Place, gap, pair_up, sam
 from kiosk.table.minis import Circle, Minis
 from kiosk.table.motion import Motion
 from kiosk.table.projection import Throw
+from kiosk.table.relit import UNLIKE
 from kiosk.table.surface import BareMap
 from vision.reading import Array, Box, Reading
 
 DARK_LIMIT_S = 3.0
 PROVISIONAL_S = 2.5
 """The longest wait for the other light in which a provisional die is to be read."""
-LIKELY = 0.4
-"""The least confidence of a doubtful die that lay among sure ones from the start."""
+LIKELY, LIKELY_ON_A_MAP = 0.4, 0.75
+"""The least confidence of a doubtful die that lay among sure ones from the start: in a photo, and under a projector."""
+SHOWS_THROUGH = 0.2
+"""Below this `unlikeness`, what is seen is the map."""
 MAX_DICE = 400
 SURROUNDINGS = 3.2
 """The side of a die's `Place`, in its own widths."""
@@ -33,7 +37,7 @@ class Register:
         self._motion, self._throw, self._bare, self._minis = motion, throw, bare, minis
         self.followed: list[Followed] = []
         self.known_dice: tuple[Box, ...] = ()
-        self._serials = serials
+        self._serials, self._relearnt = serials, False
 
     def in_sight(self) -> list[Followed]:
         return [each for each in self.followed if each.die.presence == "seen"]
@@ -132,7 +136,8 @@ class Register:
             followed.place = Place(window, picture, followed.place.map_known, picture)
 
     def start_afresh(self) -> None:
-        """The bare map has been learnt anew, with whatever lies on it."""
+        """The bare map has been learnt anew, with whatever lies on it. Its doubtful dice are known already."""
+        self._relearnt = bool(self.followed)
         for followed in self.followed:
             followed.place, followed.checked_at = replace(followed.place, map_known=False), -math.inf
 
@@ -161,8 +166,9 @@ class Register:
     def _is_likely(self, reading: Reading, sure_sizes: list[float]) -> bool:
         """Whether something doubtful that lay there from the start is a die rather than scenery."""
         in_company = bool(sure_sizes) and 0.75 < reading.box.size / statistics.median(sure_sizes) < 1.3
-        return (in_company and reading.confidence > LIKELY) or any(
-            gap(reading.box, box) < 0.4 for box in self.known_dice
+        likely = reading.confidence > (LIKELY_ON_A_MAP if self._throw.is_on else LIKELY)
+        return (in_company and likely and not self._relearnt) or any(
+            gap(reading.box, at) < 0.4 for at in self.known_dice
         )
 
     def _origin(self, reading: Reading, readings: list[Reading]) -> bool | None:
@@ -172,6 +178,11 @@ class Register:
         if share(motion.arms[core]) > 0.5 or share(motion.changed[grid.window(box, 3.5)]) > 0.6:
             return False
         covered = self._bare.covered(core)
+        unlike = self._bare.unlikeness(box)
+        if unlike < SHOWS_THROUGH and self._bare.pattern_strength(box) > 8:
+            return None  # a picture on the map, in a shadow
+        if unlike > UNLIKE and reading.confidence > LIKELY and share(covered) < 0.15:
+            covered = np.ones_like(covered)  # a die of the map's own colour
         if reading.sure:
             return True if share(covered) >= 0.1 else False if share(motion.changed[core]) > 0.3 else None
         better = [other.box for other in readings if other.confidence > reading.confidence]
@@ -216,7 +227,7 @@ class Register:
         seen = Die(die.id, reading, die.face if kept_face else next(self._serials), now if moved else die.placed_at)
         dark = die.dark and gap(followed.box, reading.box) < 0.5
         followed.die = _with_closeup(replace(seen, brought=brought, tinted=tinted, dark=dark), image)
-        followed.frames, followed.looks, followed.tried_dark = [reading], 1, dark
+        followed.frames, followed.looks, followed.tried_dark = [reading], 1, dark or (followed.tried_dark and not moved)
         followed.body, followed.top_face = appearance.body(image, reading.box), top_face
         earlier, followed.place = followed.place, self.place_of(reading.box, die.brought)
         if gap(die.reading.box, reading.box) < 0.8:  # what lay here just before was the die itself

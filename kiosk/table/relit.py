@@ -12,6 +12,10 @@ LEVEL_SHARE = 0.06
 """By how much of their brightness two cells may differ and still be the same thing."""
 SWAY_SHARE = 0.35
 """By how much of an edge's contrast they may differ, because a swaying camera moves it by part of a cell."""
+PATTERN_NOISE = 0.03
+UNLIKE = 0.4
+"""From this `unlikeness` up, two pictures show different things."""
+_LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 20)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,3 +82,19 @@ class Relit:
         if relit.any():
             cv2.copyTo(cv2.multiply(level, error, scale=1 / 255), relit.view(np.uint8), allowed)
         return any_colour(cv2.subtract(excess, allowed))
+
+    def unlikeness(self, other: "Relit", width: float) -> Array:
+        """How unlike the two patterns are within `width` cells: 0 if they are the same, and about 1 if unrelated.
+
+        Brightness plays no part, so it sees through a shadow, and sees a die that is the colour of the map.
+        """
+        first, second = (_pattern(each.colours) for each in (self, other))
+        doubt = cv2.cvtColor(cv2.max(self.error, other.error), cv2.COLOR_BGR2GRAY) * np.float32(0.25 / 255)
+        side = (2 * round(width / 2) + 1,) * 2
+        apart, whole = (first - second) ** 2, first * first + second * second + doubt * doubt + PATTERN_NOISE**2
+        return np.asarray(cv2.blur(apart, side) / cv2.blur(whole, side))
+
+
+def _pattern(colours: Array) -> Array:
+    levels = cv2.LUT(cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY), _LOGARITHM)
+    return np.asarray(cv2.GaussianBlur(levels, (3, 3), 0.7) - cv2.blur(levels, (7, 7)))

@@ -8,7 +8,7 @@ import numpy as np
 from kiosk.table.cells import Window, border, density, fill_gaps, grow, label, patches_at, share, without_specks
 from kiosk.table.light import Light
 from kiosk.table.motion import Motion
-from vision.reading import Array
+from vision.reading import Array, Box
 
 LEARN_EVERY_S = 1.0
 LOOKS_TO_LEARN = 6
@@ -46,6 +46,17 @@ class BareMap:
         if window:
             return self._motion.picture[window].differs(self.picture[window])
         return without_specks(self._motion.picture.differs(self.picture))
+
+    def unlikeness(self, box: Box) -> float:
+        """Of the map's pattern and what is seen in this box."""
+        motion = self._motion
+        window = motion.grid.window(box, 2)
+        unlike = motion.picture[window].unlikeness(self.picture[window], 0.7 * motion.die_cells)
+        return float(unlike[motion.grid.disc(window, box.centre, 0.2 * box.size)].mean())
+
+    def pattern_strength(self, box: Box) -> float:
+        """The spread of the map's levels in the middle of this box."""
+        return float(self.picture.colours[self._motion.grid.window(box, 0.7)].std(axis=(0, 1)).max())
 
     def adopt(self, cells: Array) -> None:
         """What these cells show now is the map."""

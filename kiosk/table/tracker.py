@@ -20,6 +20,7 @@ from kiosk.table.missing import MissingDice
 from kiosk.table.motion import REST_S, Motion
 from kiosk.table.projection import Throw
 from kiosk.table.register import Register
+from kiosk.table.relit import UNLIKE
 from kiosk.table.surface import BareMap, find_shift
 from vision.reading import Array, Box, Reading, Viewpoint
 
@@ -55,6 +56,7 @@ class Tracker:
         self._survey = True
         self._stale = False
         self._busy_at = now
+        self._compared_at = np.full(throw.grid.shape, now)
 
     @property
     def quiet_for(self) -> float:
@@ -103,7 +105,9 @@ class Tracker:
             ]
             covered = self.bare.covered()
             self.minis.drop_stale(covered)
-            self.bare.learn(covered, self._grid.discs(hidden + self.minis.circles(1.5)))
+            pieces = self._grid.discs(hidden + self.minis.circles(1.5))
+            self._look_for_camouflage(pieces)
+            self.bare.learn(covered, pieces)
 
     def _expected(self, cells: Array, thrown: Array) -> Array:
         return np.asarray(self.motion.settled.colours.reshape(-1, 3)[cells] * self.light.under(thrown))
@@ -182,6 +186,17 @@ class Tracker:
             glares = appearance.glares(appearance.crop(image, box.centre, 0.6 * die_px, 32).min(axis=2))
             if glares or self._throw.is_tinted(box):
                 register.probe(image, box, dark=glares)
+
+    def _look_for_camouflage(self, pieces: Array) -> None:
+        """Has each spot read that a hand has been at, and that has kept the map's colours but lost its pattern."""
+        motion = self.motion
+        handled = (motion.moved_at > self._compared_at) & motion.still
+        if not handled.any():
+            return
+        handled &= ~grow(motion.waiting | motion.changed | motion.arms, 0.5 * motion.die_cells)
+        np.copyto(self._compared_at, motion.now, where=handled)
+        unlike = motion.picture.unlikeness(self.bare.picture, 0.7 * motion.die_cells) > UNLIKE
+        motion.unread |= unlike & handled & ~pieces & ~self._throw.lanes
 
     def _look_into_glare(self, capture: Capture) -> None:
         """A pale die there hardly changes the picture, so a faint mark is tried in the dark."""

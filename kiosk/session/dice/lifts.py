@@ -56,7 +56,7 @@ def has_turned_up(scene: Scene, lift: Lifted) -> bool:
     box, soon = die.reading.box, die.placed_at - lift.die.lifted_at < SOON_S
     if not (soon or scene.fight.open):
         return False
-    moved = (mini for mini in scene.table.minis if mini.placed_at > lift.turn_began)
+    moved = (mini for mini in scene.table.minis if lift.turn_began < mini.placed_at < lift.die.lifted_at + SOON_S)
     carried = soon or any(math.dist(mini.at, box.centre) < 0.7 * BESIDE * box.size for mini in moved)
     return gap(box, lift.die.reading.box) < 0.5 or (carried and not lift.may_be_rolled and not scene.in_zone(die))
 

@@ -1,0 +1,98 @@
+"""Printed and projected maps, hands, lamps and shadows, from pixels to the fight's state."""
+
+import numpy as np
+
+from kiosk.model import intents
+from kiosk.sim.people import MAT_COLOURED
+from kiosk.sim.printed import printed_map
+from kiosk.sim.simulation import MAP_PX_PER_MM, MAP_SIZE
+from kiosk.sim.world import Piece
+from vision.reader import Reader
+from vision.render.pieces import die_sprite
+
+BAD_LIGHT = ("shadows", "flicker", "exposure", "sway", "dim", "optics")
+
+
+def two_counters(scene):
+    first, second = scene.put("d8", 2, -150, settle=False), scene.put("d8", 5, 100, look=13)
+    scene.wait(0.5)
+    scene.next()
+    assert scene.counters == [2, 5]
+    return first, second
+
+
+def test_a_pictured_die_is_never_proposed_and_changing_the_map_moves_no_counter(table):
+    scene = table(lift="ends-turn", blank_mat=True, hardships=["optics"])
+    picture = printed_map(2, *MAP_SIZE, MAP_PX_PER_MM)
+    for x in (660, 760, 860):
+        die_sprite("d6", 1 + x % 6, x, 0, MAP_PX_PER_MM).paste(picture, x, 500)
+    assert len([each for each in Reader().read(picture[400:600, 560:960], 44) if each.sure]) >= 2
+    scene.project_map(picture)
+    scene.wait(1)
+    assert scene.proposed == []
+    first, _ = two_counters(scene)
+    marks = scene.view.marks
+    for change in ({"do": "pan", "x": 2}, {"do": "cover"}, {"do": "uncover"}):
+        scene.send(intents.Do((change,)))
+        scene.wait(0.5)
+        assert (scene.view.marks, scene.view.questions) == (marks, ())
+    scene.lift(first)
+    assert scene.view.track.now == "5"
+
+
+def test_on_a_printed_map_in_bad_light_only_the_lift_ends_the_turn(table):
+    scene = table(lift="ends-turn", hardships=("printed", *BAD_LIGHT))
+    first, _ = two_counters(scene)
+    scene.hand.skin = MAT_COLOURED
+    scene.world.lamp = True
+    scene.by_hand(scene.do.rest_on(scene.hand, first), then=0.5)
+    assert (scene.view.track.now, len(scene.view.marks)) == ("2", 2)
+    scene.by_hand(scene.do.take(scene.hand, first), then=0.75)
+    assert scene.view.track.now == "5"
+
+
+def test_a_hand_the_colour_of_the_mat_is_not_the_map(table):
+    scene = table(lift="ends-turn")
+    first, _ = two_counters(scene)
+    x, y = map(round, scene.camera.to_pixels((-150, -100)))
+    scene.hand.skin = tuple((np.median(scene.camera.capture().image[y : y + 20, x : x + 20], (0, 1)) * 0.94).tolist())
+    scene.perform(scene.do.reach(scene.hand, (first.at[0] - 20, first.at[1] + 35)))
+    scene.wait(4)
+    assert (scene.view.track.now, scene.mark(first).covered) == ("2", True)
+
+
+def test_a_counter_that_is_put_back_brings_its_turn_back(table):
+    scene = table(lift="ends-turn")
+    first, _ = two_counters(scene)
+    scene.lift(first)
+    assert scene.view.track.now == "5"
+    scene.by_hand(scene.do.put(scene.hand, first, first.at, (0, 0)))
+    assert (scene.view.track.now, scene.mark(first).role) == ("2", "acting")
+
+
+def test_a_swapped_map_is_learnt_and_loses_no_counter(table):
+    scene = table(lift="ends-turn")
+    first, _ = two_counters(scene)
+    scene.camera.swap_map(5)
+    scene.wait(3)
+    assert (scene.view.track.now, len(scene.view.marks)) == ("2", 2)
+    third = scene.put("d6", 3, 0, y=-110)
+    assert (scene.mark(third).value, scene.mark(first).role) == (3, "acting")
+
+
+def test_a_mini_keeps_its_identity_when_it_is_moved(table):
+    scene = table()
+    mini, _ = scene.world.put(Piece(11), (-200, -100)), scene.world.put(Piece(12), (200, -100))
+    scene.wait(1)
+    before = min(scene.kiosk.watcher.table.minis, key=lambda each: each.at)
+    scene.carry([mini], (0, -20))
+    (after,) = (each for each in scene.kiosk.watcher.table.minis if each.id == before.id)
+    assert np.allclose(scene.camera.to_table(after.at), mini.at, atol=8)
+
+
+def test_a_taught_die_is_read_again(table):
+    scene = table()
+    die = scene.put("d6", 5, -100, cocked=True)
+    assert scene.mark(die).doubt is not None
+    scene.send(intents.Teach(scene.mark(die).id, "d6", 4))
+    assert scene.proposed == [4]
