@@ -12,7 +12,7 @@ from importlib import import_module
 from kiosk.bench import Figure
 from kiosk.errors import KioskError
 
-SUBJECTS = ("reading", "table", "drawing", "fights", "console")
+SUBJECTS = ("reading", "table", "drawing", "fights", "taps", "console")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from kiosk.rules import members, numbering
-from kiosk.rules.commands import Act, Add, Command, Heal, Hurt, Pass, Roll
+from kiosk.rules.commands import Act, Add, Command, Counter, Heal, Hurt, Pass, Roll
 from kiosk.rules.engine import apply, as_one_step, carried_out
 from kiosk.rules.sharing import shared_counters
 from kiosk.rules.state import Fight
@@ -41,9 +41,12 @@ def apply_all(fight: Fight, commands: Iterable[Command]) -> Fight:
 def _in_parts(fight: Fight, run: Sequence[Command], concerned: Sequence[list[str]]) -> Generator[Applied, None, Fight]:
     system = system_of(fight)
     everybody = {each.id: each for each in fight.combatants}
+    names = members.counter_names(fight)
     for command, ids in zip(run, concerned, strict=False):
         part = replace(fight, combatants=tuple(everybody[id] for id in ids))
         fight = carried_out(system, part, command)
+        if isinstance(command, Counter):  # alone in its part, it took the first name
+            fight = fight.updated([replace(fight.combatants[0], name=next(names))])
         everybody.update((each.id, each) for each in fight.combatants)
         # The log names a group's next die when the last of it has acted, which a part cannot know.
         yield command, part, part if isinstance(command, Act) and part.combatants[0].group else fight
@@ -54,14 +57,16 @@ def _concerned(fight: Fight, run: Sequence[Command]) -> list[list[str]] | None:
     """The ids that each command concerns, or None if they must be applied to the whole fight."""
     if adds := [command for command in run if isinstance(command, Add)]:
         return [[]] * len(adds) if _join_apart(fight, adds) else None
+    if counters := [command for command in run if isinstance(command, Counter)]:
+        return [[]] * len(counters) if _counters_apart(fight, counters) else None
     ids = [command.id or "" for command in run if isinstance(command, Roll | Hurt | Heal | Act | Pass)]
     if len(set(ids) & {each.id for each in fight.combatants}) < len(run):
         return None
     if isinstance(run[0], Hurt | Heal):
         return [[id] for id in ids]
     if isinstance(run[0], Roll):
-        counters = [[each.id for each in sharing] for sharing in shared_counters(fight)]
-        counter_of = {id: counter for counter in counters for id in counter}
+        shared = [[each.id for each in sharing] for sharing in shared_counters(fight)]
+        counter_of = {id: counter for counter in shared for id in counter}
         return None if fight.open else [counter_of[id] for id in ids]
     if not _turns_apart(fight, run, set(ids)):
         return None
@@ -77,6 +82,13 @@ def _turns_apart(fight: Fight, run: Sequence[Command], ids: set[str]) -> bool:
     acting = {each.id for each in system.active(fight) if each.rider is None}
     plain = all(command.model_fields_set == {"id"} for command in run)
     return plain and system.has_rounds and ids <= acting and not any(e.steps and e.until for e in fight.effects)
+
+
+def _counters_apart(fight: Fight, counters: Sequence[Counter]) -> bool:
+    """Dice with no names and new ids, between rounds."""
+    ids = {counter.id for counter in counters if counter.id} - {each.id for each in fight.combatants}
+    room = members.MAX_COMBATANTS - len(fight.combatants)
+    return not fight.open and len(counters) == len(ids) <= room and not numbering.renumbers(fight, ["#1"], False)
 
 
 def _join_apart(fight: Fight, adds: Sequence[Add]) -> bool:

@@ -1,7 +1,7 @@
 """Who is in the fight: joining, changing, reordering and leaving. None of it touches anybody's turn."""
 
 import hashlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -19,14 +19,19 @@ def newcomer(fight: Fight, command: Add | Counter) -> Combatant:
     if len(fight.combatants) >= MAX_COMBATANTS:
         raise RuleError("crowd", limit=MAX_COMBATANTS)
     if isinstance(command, Counter):
-        names = {each.name for each in fight.combatants}
-        name = next(name for number in count(1) if (name := f"#{number}") not in names)
+        name = next(counter_names(fight))
         return Combatant(_free_id(fight, command.id, name), name, anonymous=True, label=command.label, ap=command.ap)
     _check_name(fight, command.name)
     _check_attacks(command.attacks)
     fields = {key: getattr(command, key) for key in (*_COPIED, "initiative", "lair", "player", "hp")}
     who = Combatant(_free_id(fight, command.id, command.name), command.name, uses=uses.counted(command.uses), **fields)
     return _linked(fight, who, command.rider)
+
+
+def counter_names(fight: Fight) -> Iterator[str]:
+    """The free names for dice that are nobody's, in order."""
+    names = {each.name for each in fight.combatants}
+    return (name for number in count(1) if (name := f"#{number}") not in names)
 
 
 def _check_name(fight: Fight, name: str, but: str | None = None) -> None:

@@ -1,8 +1,8 @@
 """Taking turns: what one key does, the actions on offer, and the order of a tie."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 
-from kiosk.rules.commands import Begin, Chain, Command, Cost, End, Order, Restraint
+from kiosk.rules.commands import Act, Begin, Chain, Command, Cost, End, Order, Pass, Restraint
 from kiosk.rules.engine import apply
 from kiosk.rules.gestures import apply_all
 from kiosk.rules.offers.rolls import Roller, hidden_rolls, rolls_due
@@ -47,6 +47,8 @@ def with_closing(fight: Fight, commands: Iterable[Command], roll: Roller | None 
     The hidden never hold a round open, since the pause would give them away. Without `roll`, their rolls are awaited.
     """
     steps = list(commands)
+    if _somebody_is_left(fight, steps):
+        return tuple(steps)
     fight = apply_all(fight, steps)
     system = system_of(fight)
     if fight.open and not system.waiting(fight):
@@ -59,6 +61,15 @@ def with_closing(fight: Fight, commands: Iterable[Command], roll: Roller | None 
     if all(due.hidden and roll for due in rolls_due(fight)):
         steps += (*(hidden_rolls(fight, roll) if roll else ()), Begin())
     return tuple(steps)
+
+
+def _somebody_is_left(fight: Fight, commands: Sequence[Command]) -> bool:
+    """Whether these turns plainly leave the round open, which saves trying them out."""
+    turns = [command.id for command in commands if isinstance(command, Act | Pass) and command.id]
+    ids = set(turns)
+    left = (each for each in system_of(fight).waiting(fight) if not (each.id in ids or each.rider or each.plan))
+    mounts = any(each.rider and each.id in ids for each in fight.combatants)  # a mount spends its rider's points
+    return len(turns) == len(commands) and not mounts and any(left)
 
 
 def end_early(fight: Fight) -> Choice:
