@@ -34,6 +34,9 @@ def draw_large(lane: Surface, inside: Rect, scene: Scene) -> list[Rect]:
         lead = word("display.first", language)
         acting, upcoming, *_ = *(cell.lines for cell in cells if cell.lines), (), ()
         notes += [footer.Note(say(view.prompt, language))] if acting else []
+    if view.stage == "counters":  # those who have yet to roll are joined by the counters with no label on the map
+        unplaced = replace(view, marks=tuple(mark for mark in view.marks if mark.box is None))
+        asides += footer.listed([cell for cell in cells_of(unplaced) if cell.when != "aside"])
 
     def now(colour: theme.Colour) -> list[Surface]:
         if acting:
@@ -46,12 +49,13 @@ def draw_large(lane: Surface, inside: Rect, scene: Scene) -> list[Rect]:
     light = _draw_line(lane, first, scene, now)
     if upcoming:
         light += _draw_line(lane, second, scene, then)
+    elif notes and notes[0].tone == "warning":  # such as the advice to lay paper here
+        words, size = notes.pop(0).words, int(0.6 * second.h)
+        light += _draw_line(lane, second, scene, lambda colour: [fitted(words, size, colour, room, least, True)])
     elif view.track.summary and not (acting or asides):
         draw_summary(lane, second, view.track.summary, language, scene.text_unit)
-    elif view.stage == "counters" and not acting:  # who has yet to roll, and the counters that have no label on the map
-        unplaced = replace(view, marks=tuple(mark for mark in view.marks if mark.box is None))
-        typed = footer.listed([cell for cell in cells_of(unplaced) if cell.when != "aside"])
-        line_up(lane, footer.note_pictures([*asides, *typed], room, 1.3 * unit, language), second.midleft, 20 * unit)
+    elif view.stage == "counters":
+        line_up(lane, footer.note_pictures(asides, room, 1.3 * unit, language), second.midleft, 20 * unit)
         asides = []
     right = status(scene, unit)
     bottom.w -= width_of(right, 16 * unit)

@@ -21,7 +21,7 @@ NAME, HEADLINE, CELLS, FOOTER, SCALE, STAVE = 25, 44, 110, 32, 28, 36
 THINNEST, THICKEST, THICKEST_BARREL = 262, 334, 454
 _SMALLEST_NAME, _LARGEST_NAME = 30, 56
 """These and the thicknesses are in pixels of a 1080p screen."""
-BUSY, QUIET_AGAIN, UNREADABLE = 0.15, 0.13, 0.3
+BUSY, QUIET_AGAIN, UNREADABLE = 0.15, 0.13, 0.27
 """Difficulties of the surface under the lane. The gap between the first two keeps the layout from flapping."""
 
 

@@ -13,7 +13,7 @@ from kiosk.display.canvas import Canvas
 from kiosk.display.compensation import Compensation
 from kiosk.display.screen import Display
 from kiosk.display.window import Window
-from kiosk.model.view import Question
+from kiosk.model.view import Notice, Question
 from tests.kiosk.display import scenes
 from tests.kiosk.display.scenes import CAMERA, aligned, mark, projected, view_of
 
@@ -160,3 +160,10 @@ def test_many_places_are_judged_as_each_would_be_alone(edge):
     rects = [Rect(x, y, 150, 40) for x in (-30, 200, 640) for y in (0, 333, 700)]
     boxes = canvas.boxes_on_screen(np.array([(*rect.topleft, *rect.bottomright) for rect in rects]).T)
     assert surface.difficulties(boxes) == pytest.approx([surface.difficulty(canvas.on_screen(rect)) for rect in rects])
+
+
+def test_the_advice_is_in_large_letters_on_the_surface_that_it_is_about():
+    warning = Notice(scenes.plain("LAY PAPER HERE"), "warning")
+    picture = projected(view_of(scenes.RECOVERY[:1], notices=(warning,)), surface=bare(stones())).picture()[-125:]
+    heights = cv2.connectedComponentsWithStats((picture[..., 1] > 250).astype(np.uint8))[2][1:, cv2.CC_STAT_HEIGHT]
+    assert (heights > 28).sum() >= 10
