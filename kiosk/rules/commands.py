@@ -239,6 +239,8 @@ class Hit(Targeted):
     restrain: Restraint | None = None
     ranged: bool = False
     in_turn: bool = False
+    as_medium: bool = False
+    """A target with no size, such as a die with no name, counts as Medium. Otherwise no hit moves it."""
 
 
 class Knock(Targeted):

@@ -116,6 +116,7 @@ def _dispatched(system: System, fight: Fight, command: Command) -> Fight:
         case do.Dispel():
             owner = subject(fight, command)
             return effects.dispelled(fight, owner.id if owner else None, command.label)
+    assert isinstance(command, do.Targeted)
     who = subject(fight, command)
     assert who is not None
     match command:

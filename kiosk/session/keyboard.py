@@ -9,6 +9,7 @@ from kiosk.errors import Refusal
 from kiosk.model import intents
 from kiosk.model.view import Mark, Question
 from kiosk.rules.commands import Act, Knock
+from kiosk.rules.state import Fight
 from kiosk.rules.systems import system_of
 from kiosk.rules.track import Entry
 from kiosk.session import advancing
@@ -28,6 +29,8 @@ class Keyboard:
         self.chosen: int | None = None
         self.shows_reminders = False
         """The GM counts hit points and uses from the keys, so what follows from them is asked on the map."""
+        self.put_aside: dict[str, Fight] = {}
+        """The reminders that Escape has taken off the map, each until the fight is no longer this one."""
         self.places: dict[int | None, dict[str, Text]] = {}
         """For the open fight's id: who has had a place in the lists of combatants, in order."""
         self._corrected: int | None = None
@@ -48,9 +51,10 @@ class Keyboard:
 
     def go_up(self) -> None:
         """Returns to the menu from which this was opened, or closes it."""
-        *above, page = self._above or [None]
-        self.open(page and page.menu)
-        self._above, self._page = [each for each in above if each], page
+        above = self._above
+        self.open(above[-1].menu if above else None)
+        if above:
+            *self._above, self._page = above
 
     def clear(self) -> None:
         self.open(None)
@@ -88,6 +92,10 @@ class Keyboard:
             return None
         match key:
             case intents.Cancel():
+                if page and not self.opened:
+                    fight = situation.scene.fight
+                    self.put_aside = {id: at for id, at in self.put_aside.items() if at is fight}
+                    self.put_aside[page.menu.id] = fight
                 self.clear()
             case intents.Next() if page:
                 return self._pick(page, page.highlighted + 1)
@@ -126,7 +134,7 @@ class Keyboard:
         menu, page = self._asked(situation), self._page
         if menu is None:
             return None
-        return replace(page, menu=menu) if page and page.menu.id == menu.id else Page(menu)
+        return replace(page, menu=menu) if page and page.menu.id == menu.id else Page(menu, cursor=menu.highlighted)
 
     def _pick(self, page: Page, digit: int) -> Step | None:
         option = page.option(digit)

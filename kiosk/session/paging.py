@@ -25,9 +25,9 @@ class Page:
     def options(self) -> tuple[Action, ...]:
         every = self.menu.options
         if len(every) > DIGITS:
-            shown = every[self.first : self.first + PAGE]
-            return (*shown, MORE)
-        return (*every, _CLOSE) if self.menu.id == MENU and len(every) < DIGITS else every
+            return (*every[self.first : self.first + PAGE], MORE)
+        closes = self.menu.id != MENU or any(each.enabled and each.then is None for each in every)
+        return every if closes or len(every) == DIGITS else (*every, _CLOSE)
 
     @property
     def highlighted(self) -> int:
@@ -57,7 +57,9 @@ class Page:
             for each in options
         )
         disabled = frozenset(place for place, each in enumerate(options) if not each.enabled)
-        return Question(menu.id, menu.text, tuple(texts), self.highlighted, menu.mark, disabled=disabled)
+        pages = (self.first // PAGE + 1, -(-len(menu.options) // PAGE))
+        title = Text("menu.page", (menu.text, *pages)) if self.first else menu.text
+        return Question(menu.id, title, tuple(texts), self.highlighted, menu.mark, disabled=disabled)
 
 
 def same_menu(one: Menu, other: Menu) -> bool:

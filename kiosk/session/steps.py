@@ -46,6 +46,8 @@ class Menu:
     options: tuple[Action, ...]
     mark: int | None = None
     secret: bool = False
+    highlighted: int = 0
+    """The option that Enter takes at first."""
 
 
 @dataclass(frozen=True)

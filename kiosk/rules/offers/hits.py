@@ -125,10 +125,10 @@ def _own(label: str, damages: Iterable[str], restrain: Restraint | None) -> list
 def _offers(fight: Fight, attacker: str, own: list[_Source], bare: list[_Source]) -> tuple[HitOffer, ...]:
     if not system_of(fight).traits.knockback:
         return ()
-    offers = []
+    offers, unsized = [], any(each.size is None for each in fight.combatants)
     for place, (label, dice, restrain) in enumerate([*own, *bare]):
         held = restrain if restrain and sides(restrain) < parse_damage(dice).base else None
         targets = tuple(id for id in knockable(fight, dice, held) if id != attacker)
-        hit = Hit(id=attacker or "?", damage=dice, restrain=held)
+        hit = Hit(id=attacker or "?", damage=dice, restrain=held, as_medium=unsized)
         offers.append(HitOffer(attacker, label, place < len(own), hit, targets))
     return tuple(offers)

@@ -145,7 +145,7 @@ class System(ABC):
         return False
 
     def knockable(self, targets: Iterable[Combatant], damage: str, restrain: Restraint | None) -> list[Combatant]:
-        """Those of the targets whom this hit would knock back."""
+        """Those of the targets whom this hit would knock back, taking one with no size for Medium."""
         return []
 
     def place_of_roll(self, who: Combatant, rolled: int) -> Tick:

@@ -41,10 +41,12 @@ class RecoveryFull(Recovery):
     def knockable(self, targets: Iterable[Combatant], damage: str, restrain: Restraint | None) -> list[Combatant]:
         base = base_sides([damage], restrain) if self.options.knockback else 0
         smaller = {size for size, die in SIZE_DIE.items() if sides(die) < base}
-        return [each for each in targets if each.size in smaller and each.turn.waiting and each.lair is None]
+        waiting = (each for each in targets if each.turn.waiting and each.lair is None)
+        return [each for each in waiting if (each.size or "medium") in smaller]
 
     def hit(self, fight: Fight, who: Combatant, command: Hit) -> Fight:
-        moves = not command.in_turn and self.knockable([who], command.damage, command.restrain)
+        sized = who.size is not None or command.as_medium
+        moves = sized and not command.in_turn and self.knockable([who], command.damage, command.restrain)
         return self._knocked(fight, who) if moves else fight
 
     def play(self, fight: Fight, who: Combatant, command: Targeted) -> Fight:

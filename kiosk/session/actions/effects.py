@@ -13,7 +13,7 @@ from kiosk.session.context import Context
 from kiosk.session.menus import COMBATANT, about_combatant
 from kiosk.session.picking import Picked, entries_of, names_of, pick_one, pick_targets
 from kiosk.session.registry import NamedMenu, plain_menu
-from kiosk.session.steps import Action, AskText, Menu, Play, Step, Submenu, menu
+from kiosk.session.steps import MENU, Action, AskText, Menu, Play, Step, Submenu, menu
 from kiosk.text import Text, say, word
 
 _USUAL = ("1 round", "2 rounds", "3 rounds", "1 minute")
@@ -54,9 +54,9 @@ def _options(context: Context, owners: Sequence[Entry]) -> Iterator[Action]:
         return Action(preset.text, Submenu(_Draft(context, owners, preset).durations), enabled=bool(owners))
 
     running: dict[str, list[Dispel]] = {}
-    for id, effects in [(who.id, who.effects) for who in owners] or [(None, context.scene.track.effects)]:
-        for label in dict.fromkeys(effect.label for effect in effects):
-            running.setdefault(label, []).append(Dispel(id=id, label=label))
+    for who in owners or (None,):
+        for label in dict.fromkeys(effect.label for effect in (who or context.scene.track).effects):
+            running.setdefault(label, []).append(Dispel(id=who.id if who else None, label=label))
     ends = (Action(Text("menu.dispel", (label,)), Play(tuple(commands))) for label, commands in running.items())
     conditions = menu(Text("menu.condition"), *map(starting, CONDITIONS))
     yield Action(Text("menu.end_effect"), menu(Text("menu.end_effect"), *ends), enabled=bool(running))
@@ -78,10 +78,9 @@ class _Draft:
         context, title = self.context, self.preset.text if self.preset else Text("menu.effect")
         caster = context.name_of(self.caster) if self.caster else Text("pick.nobody")
         others = menu(Text("menu.other_duration"), *map(self._lasting, _OTHER))
-        return menu(
-            Text("ask.duration", (title,)),
-            Action(Text("until-ended"), self._start()),
+        options = (
             *map(self._lasting, _USUAL),
+            Action(Text("until-ended"), self._start()),
             Action(Text("menu.other_duration"), others),
             Action(Text("until-next-turn"), self._start(own_turn=True), enabled=bool(self.owners)),
             Action(Text("menu.until_turn"), Submenu(self._turns), enabled=bool(context.entries), keys_only=True),
@@ -92,6 +91,8 @@ class _Draft:
                 keys_only=True,
             ),
         )
+        usual = _USUAL.index(self.preset.duration) if self.preset and self.preset.duration else len(_USUAL)
+        return Menu(MENU, Text("ask.duration", (title,)), options, highlighted=usual)
 
     def _lasting(self, duration: str) -> Action:
         return Action(Text(f"for.{duration}"), self._start(duration=duration))
@@ -118,8 +119,8 @@ class _Draft:
 
         def started(label: str) -> Play:
             def effect(id: str | None) -> Effect:
-                caster = id if preset and preset.concentration else self.caster and self.caster.id
-                until = {"until": id} if own_turn else {}
+                caster = self.caster.id if self.caster else id if preset and preset.concentration else None
+                until: dict[str, Any] = {"until": id} if own_turn else {}
                 steps = preset.steps if preset else 0
                 return Effect(id=id, label=label, steps=steps, concentration=caster, **until, **lasting)
 

@@ -60,5 +60,5 @@ def _dealt(context: Context, picked: Picked, amount: int) -> Step:
     struck = [who for who in struck if who.id in movable]
     if not struck:
         return Play(hurt)
-    title = Text("ask.knockback", (names_of(context, struck),))
+    title = Text("ask.damage_knockback", (names_of(context, struck), amount))
     return menu(title, *knockback_options(context, struck, hurt))

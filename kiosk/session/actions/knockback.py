@@ -9,7 +9,7 @@ from kiosk.session.context import Context
 from kiosk.session.menus import COMBATANT
 from kiosk.session.picking import names_of
 from kiosk.session.steps import Action, Menu, Play, Submenu, menu, play
-from kiosk.text import Text, plain
+from kiosk.text import Text
 
 
 @COMBATANT.offers(5)
@@ -30,7 +30,7 @@ def knockback_options(context: Context, struck: Sequence[Entry], damage: tuple[C
     names = {entry.id: entry for entry in context.entries}
 
     def option(hit: offers.HitOffer) -> Action:
-        label = plain(hit.label)
+        label = Text("hit.bare", (hit.label,))
         if hit.own:
             label = Text("pair", (context.name_of(names[hit.attacker]), hit.label))
         if hit.hit.restrain:
@@ -44,4 +44,5 @@ def knockback_options(context: Context, struck: Sequence[Entry], damage: tuple[C
     yield Action(Text("hit.none"), Play(damage))
     yield Action(Text("hit.by_hand"), Play((*damage, *offers.knockback(fight, offers.movable(fight, ids)))))
     yield from (option(hit) for hit in hits if not hit.own)
+    yield Action(Text("hit.cancel" if damage else "menu.close"))
     yield from others

@@ -62,6 +62,12 @@ def _new(context: Context, who: Entry, kept: Sequence[Use]) -> Menu:
     def added(most: int, refill: Refill, on: int, label: str) -> Play:
         return _keeping(who, [*kept, Use(label=label, most=most, refill=refill, on=on)])
 
+    def preset(key: str, most: int, refill: Refill, on: int) -> Play | AskText:
+        if refill != "roll":
+            return added(most, refill, on, word(key, language))
+        default = word("use.special", language)
+        return AskText(Text("ask.effect_name", (default,)), partial(added, most, refill, on), default)
+
     def counts(refill: Refill) -> Menu:
         default = word("use.other", language)
         asks = (
@@ -70,6 +76,6 @@ def _new(context: Context, who: Entry, kept: Sequence[Use]) -> Menu:
         return menu(Text("ask.how_many_uses"), *(Action(plain(str(n)), ask) for n, ask in enumerate(asks, 1)))
 
     language = context.settings.current.display.language
-    usual = (Action(Text(key), added(*numbers, word(key, language))) for key, numbers in _USUAL.items())
+    usual = (Action(Text(key), preset(key, *numbers)) for key, numbers in _USUAL.items())
     refills = (Action(Text(f"comes_back.{refill}"), counts(refill)) for refill in _REFILLS)
     return menu(Text("menu.add_use"), *usual, Action(Text("menu.other_use"), menu(Text("ask.refill"), *refills)))

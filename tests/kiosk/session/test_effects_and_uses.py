@@ -63,6 +63,14 @@ def test_an_effect_on_a_nameless_die_can_be_ended_then_and_in_a_later_round(star
     assert game.view.track.effects == ()
 
 
+def test_enter_takes_the_usual_duration(start):
+    game = skirmish(start)
+    for path in (["Bless"], ["Condition", "Prone"]):
+        menu(game, "effect-targets", "Ogre", *path)
+        game.keys("E")
+    assert effects(game, "Ogre") == {"Bless": 3, "Prone": None}
+
+
 def test_a_clicker_sets_a_condition(start):
     game = skirmish(start)
     game.keys("M")
@@ -86,9 +94,10 @@ def test_legendary_actions_come_back_as_their_owners_turn_starts(start):
 def test_a_spent_recharge_is_rolled_for_as_its_owners_turn_starts(start):
     game = skirmish(start)
     about(game, "Goblin", "Limited uses", "Add one", "Recharge 5")
-    about(game, "Goblin", "Limited uses", "Recharge 5")
+    write(game, "Breath")
+    about(game, "Goblin", "Limited uses", "Breath")
     game.keys("E")
-    assert title(game) == "Goblin: roll a d6. Recharge 5–6 recharges on 5–6"
+    assert title(game) == "Goblin: roll a d6. Breath recharges on 5–6"
     game.choose("Recharged")
     assert (entry(game, "Goblin").uses[0].left, game.view.menu, game.acting) == (1, None, ["Goblin"])
 

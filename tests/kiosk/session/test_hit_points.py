@@ -22,7 +22,7 @@ def test_the_same_step_proposes_knockback_and_is_one_undo(start):
     game = skirmish(start)
     game.keys("M9 3 4E")
     assert (title(game), options(game)[game.view.menu.highlighted]) == (
-        "Goblin: knocked back by what?",
+        "Goblin: 4 damage. Knocked back by what?",
         "Ardric: Longsword",
     )
     game.keys("E")
@@ -91,6 +91,14 @@ def test_damage_calls_for_a_concentration_check_and_a_failed_one_ends_the_spell(
     assert title(game) == "Ogre: check concentration, DC 12"
     game.choose("Lost")
     assert effects(game, "Goblin") == effects(game, "Ardric") == {}
+
+
+def test_escape_puts_a_reminder_aside_until_the_next_step(start):
+    game = skirmish(start, "recovery")
+    game.keys("M9 4 99E X")
+    assert (game.view.menu, len(game.view.questions)) == (None, 1)
+    game.keys("E")
+    assert (game.acting, title(game)) == (["Goblin"], "Ogre is at 0 hit points")
 
 
 def test_a_clicker_counts_damage_in_tens_and_ones(start):

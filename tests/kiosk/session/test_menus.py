@@ -124,7 +124,7 @@ def test_a_restrained_bare_die_decides_the_knockback(start, presses, counter):
     game = start("recovery-full")
     game.add("Ardric", "Wolf")
     game.keys("13 E")
-    menu(game, "action", *["Restrain"] * presses, "Other" if presses > 2 else f"Attack 1d{10 - 2 * presses} → d")
+    menu(game, "action", *["Restrain"] * presses, f"Attack 1d{10 - 2 * presses} → d")
     game.keys("X")
     about(game, "Wolf", "Hit with")
     game.keys("E")
@@ -137,7 +137,8 @@ def test_a_nameless_die_is_knocked_back_and_told_of_its_untriggered_ready(start)
     game.put(5, 400, "d6")
     game.keys("E")
     about(game, "Red d6", "Hit with", "Knock back anyway")
-    assert game.counters == [2, 6]
+    about(game, "Red d6", "Hit with", "d8")
+    assert game.counters == [2, 7]
     menu(game, "action", "Ready")
     game.keys("EE")
     assert "Red d8: Ready was not triggered" in say(game.view.notices[0].text, "en")
