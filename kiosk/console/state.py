@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from kiosk.console.map_state import map_state
 from kiosk.model.view import Mark, View
 from kiosk.rules.offers import DURATIONS, EFFECT_PRESETS, RollDue, last_hits, rolls_due, traits
 from kiosk.rules.state import Fight
@@ -66,6 +67,7 @@ def gm_state(moment: Moment, language: str) -> Json:
         "canUndo": view.can_undo,
         "canRedo": view.can_redo,
         "blackout": view.blackout,
+        "map": map_state(view, language),
         "phoneAccess": view.phone_access,
         "simulated": view.simulated,
         **(_offers(moment.fight, view.track) if moment.fight else {}),

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from calibration.spaces import Array
 from kiosk.maps.images import shrunk
 from kiosk.maps.scale import Scale, of_width
 
 _WORKING_SIDE = 2400
-_FEWEST_PIXELS, _FEWEST_SQUARES, _CANDIDATES = 12, 4, 14
+_FEWEST_PIXELS, _FEWEST_SQUARES, _CANDIDATES, _WIDEST_LINE = 12, 4, 14, 4
 _FAINT = 6
 """In grey levels. No line counts for more than this, so that a long faint one outweighs a short wall."""
 _PLAIN = 4.0
@@ -21,6 +22,7 @@ _SNAP = 0.06
 
 class _Lines(NamedTuple):
     strength: float
+    """What most of them reach, both ways."""
     period: float
     firsts: tuple[float, float]
 
@@ -28,14 +30,16 @@ class _Lines(NamedTuple):
 def from_grid(image: Array) -> Scale | None:
     grey = cv2.cvtColor(shrunk(image, _WORKING_SIDE), cv2.COLOR_BGR2GRAY)
     profiles = [_profile(grey), _profile(cv2.transpose(grey))]
-    found = [_fit([sign * each for each in profiles], lag) for lag in _repeats(profiles) for sign in (1, -1)]
-    best = max((each.strength for each in found), default=0)
-    if best < _PLAIN:
+    found = [(_fit(profiles, lag, sign), sign) for lag in _repeats(profiles) for sign in (1, -1)]
+    if not found:
         return None
-    # Every second line is a grid too, and floor tiles make a finer but weaker one.
-    lines = min(
-        (each for each in found if each.strength >= 0.6 * best), key=lambda each: (round(each.period), -each.strength)
-    )
+    best, sign = max(found)
+    # Every second line makes a grid too. Floor tiles make a finer one, but it is weaker.
+    lags = {round(best.period / parts) for parts in range(2, int(best.period / _FEWEST_PIXELS) + 1)}
+    finer = (_fit(profiles, lag, sign) for lag in sorted(lags))
+    lines = next((each for each in finer if each.strength >= best.strength / 2), best)
+    if lines.strength < _PLAIN:
+        return None
     size = (grey.shape[1], grey.shape[0])
     across = size[0] / lines.period
     x, y = (0 if _is_whole(first / lines.period) else round(first / lines.period % 1, 3) for first in lines.firsts)
@@ -47,15 +51,17 @@ def _is_whole(squares: float) -> bool:
 
 
 def _profile(grey: Array) -> Array:
-    """How much lighter each column is than those beside it, all the way down."""
-    ridges = cv2.subtract(cv2.blur(grey, (1, 5)), cv2.blur(grey, (11, 5)), dtype=cv2.CV_16S)[::2]
+    """How much lighter each column is than both of its sides, or darker, all the way down."""
+    columns = cv2.blur(grey, (1, 5))[::2].astype(np.int16)
+    left, right = (np.roll(columns, by, axis=1) for by in (_WIDEST_LINE, -_WIDEST_LINE))
+    ridges = columns - np.clip(columns, np.minimum(left, right), np.maximum(left, right))
     profile = np.clip(ridges, -_FAINT, _FAINT).mean(axis=0)
     profile -= np.median(profile)
-    return np.asarray(profile / max(1.48 * float(np.median(np.abs(profile))), 0.02))
+    return np.asarray(profile / max(1.48 * float(np.median(np.abs(profile))), 0.05))
 
 
 def _repeats(profiles: list[Array]) -> list[int]:
-    """The distances at which the profiles are most like themselves, and the first such distances."""
+    """The distances at which the profiles are most like themselves."""
     longest = min(map(len, profiles)) // _FEWEST_SQUARES + 2
     alike = np.zeros(longest)
     for profile in profiles:
@@ -65,16 +71,20 @@ def _repeats(profiles: list[Array]) -> list[int]:
     return sorted(peaks, key=lambda lag: -alike[lag])[:_CANDIDATES]
 
 
-def _fit(profiles: list[Array], lag: int) -> _Lines:
-    """The evenly spaced lines, about `lag` apart, that fit best. Their strength is what most of them reach."""
+def _fit(profiles: list[Array], lag: int, sign: int) -> _Lines:
+    """The evenly spaced lines, about `lag` apart, that fit best: light ones, or dark ones with a `sign` of -1."""
     periods = lag + np.linspace(-0.8, 0.8, 5 * max(map(len, profiles)) // lag + 1)
     starts = np.arange(lag + 1) + 2  # a line on the very edge is cut in half
-    teeth = []
+    places, sums = [], []
     for profile in profiles:
         steps = np.rint(periods[:, None] * np.arange((len(profile) - 4) // (lag + 0.8))).astype(int)
-        teeth.append(np.pad(profile.astype(np.float32), (0, lag))[steps[:, None, :] + starts[:, None]])
-    means = [each.mean(axis=2) for each in teeth]
-    best = int(np.argmax(means[0].max(axis=1) + means[1].max(axis=1)))
-    x, y = (int(each[best].argmax()) for each in means)
-    strength = min(float(np.quantile(each[best, start], 0.3)) for each, start in zip(teeth, (x, y), strict=True))
-    return _Lines(strength, float(periods[best]), (float(starts[x]) + 0.5, float(starts[y]) + 0.5))
+        smooth = np.convolve(sign * profile, (0.5, 1, 0.5), "same").astype(np.float32)
+        places.append(steps)
+        sums.append(sliding_window_view(np.pad(smooth, (0, lag)), len(starts))[steps + starts[0]].mean(axis=1))
+    best = int(np.argmax(sums[0].max(axis=1) + sums[1].max(axis=1)))
+    firsts, strengths = [], []
+    for profile, steps, fits in zip(profiles, places, sums, strict=True):
+        firsts.append(int(starts[fits[best].argmax()]))
+        beside = (sign * profile).take(firsts[-1] + steps[best] + np.array([[-1], [0], [1]]), mode="clip")
+        strengths.append(float(np.quantile(beside.max(axis=0), 0.35)))
+    return _Lines(min(strengths), float(periods[best]), (firsts[0] + 0.5, firsts[1] + 0.5))

@@ -39,8 +39,9 @@ def read_image(source: Path | bytes, kind: str) -> tuple[Array, Size]:
         if min(width, height) < SHORTEST_SIDE or max(width, height) > LONGEST_SIDE:
             raise Refusal("map.sides", width, height, SHORTEST_SIDE, LONGEST_SIDE)
         scale = min(1, math.sqrt(KEPT_MEGAPIXELS * 1e6 / (width * height)))
+        fault = "warning" if kind == "JPEG" else "error"  # libjpeg only warns of corrupt data
         image = pyvips.Image.thumbnail_source(
-            data, round(width * scale), height=round(height * scale), option_string="fail_on=error"
+            data, round(width * scale), height=round(height * scale), option_string=f"fail_on={fault}"
         ).colourspace("srgb")
         pixels = (image.flatten(background=255) if image.hasalpha() else image).numpy()
     except pyvips.Error as error:

@@ -33,16 +33,17 @@ class Painter:
     def paint(self, path: Path | None, state: MapState, table: Tabletop) -> Array:
         """The whole screen, in its own layout: blue, green, red, unused. With no `path`, there is no picture."""
         to_screen = table.from_squares(state)
-        seen = transform(np.linalg.inv(to_screen), corners_of(table.screen.size)).clip(-MOST_SQUARES, 2 * MOST_SQUARES)
-        (left, top), (right, bottom) = seen.min(axis=0) - 1, seen.max(axis=0) + 1
+        seen = table.in_squares(state, corners_of(table.screen.size)).clip(-MOST_SQUARES, 2 * MOST_SQUARES)
+        low, high = seen.min(axis=0) - 1, seen.max(axis=0) + 1
         frame, stroke = self._ground(path, state, table).copy(), max(1, round(table.pixels_an_inch / 40))
-        if state.map and state.squares:
-            left, top, right, bottom = max(left, 0), max(top, 0), *np.minimum((right, bottom), state.squares)
+        if state.squares:
+            low, high = low.clip(0, state.squares), high.clip(0, state.squares)
         if state.grid:
-            _outline(frame, _pixels(to_screen, _grid(state.offset, (left, top), (right, bottom))), stroke, _WHITE)
-        if state.fog and (covered := _pixels(to_screen, fog_outlines(state.fog, (left, top), (right, bottom)))):
-            cv2.fillPoly(frame, covered, FOG, cv2.LINE_8, _SHIFT)
-            cv2.polylines(frame, covered, True, FOG, 2, cv2.LINE_AA, _SHIFT)
+            _draw_grid(frame, [transform(to_screen, line) for line in _grid(state.offset, low, high)], stroke)
+        if state.map:
+            edge = np.array([low, (high[0], low[1]), high, (low[0], high[1])])
+            _draw_fog(frame, [corners_of(table.screen.size) * 3 - table.screen.size, transform(to_screen, edge)])
+            _draw_fog(frame, [transform(to_screen, each) for each in fog_outlines(state.fog, low, high)])
         for template in state.templates:
             _draw_template(frame, to_screen, template, seen, stroke)
         white, darkest = table.screen.white, DARKEST * table.screen.white / 255
@@ -69,19 +70,27 @@ class Painter:
         return self._warped[1]
 
 
-def _pixels(to_screen: Array, lines: list[Array]) -> list[Array]:
-    return [np.rint(transform(to_screen, line).clip(-3e4, 3e4) * 2**_SHIFT).astype(np.int32) for line in lines]
+def _fixed(lines: list[Array]) -> list[Array]:
+    return [np.rint(line.clip(-3e4, 3e4) * 2**_SHIFT).astype(np.int32) for line in lines]
 
 
-def _grid(offset: Point, low: Point, high: Point) -> list[Array]:
-    xs, ys = (np.arange(np.ceil(a - at), b - at + 1e-6) + at for at, a, b in zip(offset, low, high, strict=True))
+def _grid(offset: Point, low: Array, high: Array) -> list[Array]:
+    xs, ys = (np.arange(np.ceil(a - at), b - at) + at for at, a, b in zip(offset, low, high, strict=True))
     return [np.array([(x, low[1]), (x, high[1])]) for x in xs] + [np.array([(low[0], y), (high[0], y)]) for y in ys]
 
 
-def _outline(frame: Array, lines: list[Array], width: int, colour: tuple[int, int, int]) -> None:
-    """Edged with black, so that it shows on light ground and on dark."""
-    cv2.polylines(frame, lines, True, _BLACK, width + 2 + width // 2, cv2.LINE_AA, _SHIFT)
-    cv2.polylines(frame, lines, True, colour, width, cv2.LINE_AA, _SHIFT)
+def _draw_grid(frame: Array, lines: list[Array], stroke: int) -> None:
+    """Black with a pale edge, so that it shows on light ground and on dark."""
+    ruled = frame.copy()
+    cv2.polylines(ruled, _fixed(lines), False, _WHITE, stroke + 2, cv2.LINE_AA, _SHIFT)
+    cv2.addWeighted(ruled, _TINT, frame, 1 - _TINT, 0, frame)
+    cv2.polylines(frame, _fixed(lines), False, _BLACK, max(1, stroke - 1), cv2.LINE_AA, _SHIFT)
+
+
+def _draw_fog(frame: Array, outlines: list[Array]) -> None:
+    if outlines:
+        cv2.fillPoly(frame, _fixed(outlines), FOG, cv2.LINE_8, _SHIFT)
+        cv2.polylines(frame, _fixed(outlines), True, FOG, 2, cv2.LINE_AA, _SHIFT)
 
 
 def _draw_template(frame: Array, to_screen: Array, template: Template, seen: Array, stroke: int) -> None:
@@ -90,8 +99,9 @@ def _draw_template(frame: Array, to_screen: Array, template: Template, seen: Arr
     area, visible = cv2.intersectConvexConvex(template_outline(template).astype(np.float32), near)
     if area <= 0:
         return
-    outline = _pixels(to_screen, [visible[:, 0]])
+    outline = _fixed([transform(to_screen, visible[:, 0])])
     tinted = frame.copy()
     cv2.fillPoly(tinted, outline, _SPELL, cv2.LINE_8, _SHIFT)
     cv2.addWeighted(tinted, _TINT, frame, 1 - _TINT, 0, frame)
-    _outline(frame, outline, 2 * stroke + 1, _WHITE)
+    for colour, width in ((_BLACK, 3 * stroke + 3), (_WHITE, 2 * stroke + 1)):
+        cv2.polylines(frame, outline, True, colour, width, cv2.LINE_AA, _SHIFT)

@@ -32,6 +32,10 @@ class Screen:
     def white(self) -> int:
         return self.calibration.light.white if self.calibration else 255
 
+    @property
+    def needs_ruler(self) -> bool:
+        return self.calibration is None or self.calibration.table is None
+
 
 @dataclass(frozen=True)
 class Tabletop:
@@ -45,9 +49,12 @@ class Tabletop:
         """The homography from the map's squares to the screen."""
         return np.asarray(self.to_screen @ to_inches(state))
 
+    def in_squares(self, state: MapState, pixels: Array) -> Array:
+        return transform(np.linalg.inv(self.from_squares(state)), pixels)
+
     def on_show(self, state: MapState) -> Array:
         """The play area's corners, in the map's squares."""
-        return transform(np.linalg.inv(self.from_squares(state)), np.array(self.screen.play_area, float))
+        return self.in_squares(state, np.array(self.screen.play_area, float))
 
     @property
     def pixels_an_inch(self) -> float:

@@ -27,8 +27,6 @@ class ReadMap:
 def check_size(size: int) -> None:
     if size > MOST_BYTES:
         raise Refusal("map.large", MOST_MEGABYTES)
-    if not size:
-        raise Refusal("map.empty")
 
 
 def read_map(path: Path, name: str) -> ReadMap:
@@ -36,6 +34,8 @@ def read_map(path: Path, name: str) -> ReadMap:
     with path.open("rb") as file:
         start = file.read(256)
     found, walls = None, []
+    if not start:
+        raise Refusal("map.empty")
     if kind := kind_of(start):
         image, size = read_image(path, kind)
     elif start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):

@@ -12,7 +12,7 @@ _FEWEST_PIXELS = 10
 """To a square. With fewer, a name such as `400x300` gives pixels."""
 _STRETCH = 0.03
 _GUESSED_SQUARES = 30
-_SQUARES = re.compile(r"(?<![\d.])(\d{1,3}(?:\.\d+)?)[\s_w-]*(?:[x×х*]|by|на)[\s_-]*(?=(\d{1,3}(?:\.\d+)?)(?!\d))")
+_SQUARES = re.compile(r"(?<!\d)(?=(\d{1,3}(?:\.\d+)?)[\s_w-]*(?:[x×х*]|by|на)[\s_-]*(\d{1,3}(?:\.\d+)?)(?!\d))")
 _PIXELS = re.compile(r"(?<!\d)(\d{2,3})[\s_-]*(?:ppi|dpi|pp[gs]|px)(?![a-z])")
 
 

@@ -7,13 +7,14 @@ import { BlackoutButton, Notices } from "./parts/status.js";
 import { language, onChange, page, store } from "./store.js";
 import { ignoreDoubleTaps } from "./taps.js";
 import { FightView } from "./views/fight.js";
+import { MapView } from "./views/map.js";
 import { PlayView } from "./views/play.js";
 import { PrepareView } from "./views/prepare.js";
 import { RigView } from "./views/rig.js";
 import { TableView } from "./views/table.js";
 
 const { div, main } = tags;
-const VIEWS = { play: PlayView, table: TableView, fight: FightView, prepare: PrepareView, rig: RigView };
+const VIEWS = { play: PlayView, table: TableView, map: MapView, fight: FightView, prepare: PrepareView, rig: RigView };
 
 function Console() {
   if (!store.state) return Waiting();

@@ -137,11 +137,10 @@ def map_menu(context: Context, _: None) -> Iterator[Action]:
 @MAP.offers(5)
 def choosing(context: Context, _: None) -> Iterator[Action]:
     is_up, screen = bool(state_of(context).map), context.shown_map.screen
-    by_ruler = screen is not None and not (screen.calibration and screen.calibration.table)
     yield Action(Text("map.library"), Submenu(partial(_library, context)))
     yield Action(Text("map.take_down"), play(do.RemoveMap()), enabled=is_up)
     yield Action(Text("map.give.width"), AskFor("width"), enabled=is_up)
-    yield Action(Text("map.give.ruler"), AskFor("ruler"), enabled=by_ruler)
+    yield Action(Text("map.give.ruler"), AskFor("ruler"), enabled=bool(screen and screen.needs_ruler))
 
 
 def _library(context: Context) -> Menu:

@@ -6,6 +6,7 @@ import { CloseUp } from "./close-up.js";
 import { Button, Chips, IconButton } from "./controls.js";
 import { Icon } from "./icons.js";
 import { LateRolls } from "./rolls.js";
+import { MapQuestion } from "./map-question.js";
 
 const { div, footer, nav, p, small, span } = tags;
 
@@ -55,7 +56,7 @@ export function Dock({ tabs }) {
     });
   return footer(
     null,
-    Question() || LateRolls(),
+    MapQuestion() || Question() || LateRolls(),
     div(
       { class: "keys" },
       key("undo", { disabled: !canUndo }),
