@@ -19,6 +19,7 @@ from kiosk.sim.simulation import Autoplay, Simulation
 from kiosk.sim.story import animation
 from kiosk.sim.story.staging import CALM, STORY_TABLE, USUAL_RULES, begin_story, project_map, story_settings
 from kiosk.sim.window import play
+from kiosk.sim.world import HARDSHIPS
 from kiosk.store.fights import Store
 from kiosk.store.files import write_atomically
 from kiosk.store.home import scratch_copy
@@ -34,6 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--seed", type=int, metavar="N", help="skip the story; N picks the map, the minis and the rolls"
     )
     parser.add_argument("--autoplay", type=int, metavar="ROUNDS", help="let a scripted GM play, and print the score")
+    parser.add_argument(
+        "--hard", action="store_true", help="with --autoplay: a printed map, clutter, shadows, flicker and sway"
+    )
     parser.add_argument("--screenshot", type=Path, metavar="FILE", help="play by itself, and save a PNG or JPEG")
     parser.add_argument("--animation", type=Path, metavar="FILE", help="record the story as a GIF or WebP")
 
@@ -60,6 +64,8 @@ def run(args: argparse.Namespace) -> int:
 def _check(args: argparse.Namespace) -> None:
     if args.autoplay is not None and not 1 <= args.autoplay <= MOST_ROUNDS:
         raise KioskError(f"--autoplay takes 1 to {MOST_ROUNDS} rounds, not {args.autoplay}")
+    if args.hard and not (args.autoplay or args.screenshot):
+        raise KioskError("--hard needs --autoplay or --screenshot")
     if args.screenshot and (
         args.screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg") or args.screenshot.is_dir()
     ):
@@ -117,7 +123,15 @@ def _autoplay(home: Path, args: argparse.Namespace, settings: Settings, seed: in
     with ExitStack() as stack:
         strip = stack.enter_context(strip_for(args.led or "none", settings))
         game = stack.enter_context(
-            Autoplay(args.rules or "recovery", settings, seed, home=home, strip=strip, blank_mat=bool(battle_map))
+            Autoplay(
+                args.rules or "recovery",
+                settings,
+                seed,
+                home=home,
+                strip=strip,
+                blank_mat=bool(battle_map),
+                hardships=HARDSHIPS if args.hard else (),
+            )
         )
         if battle_map:
             project_map(game, battle_map)

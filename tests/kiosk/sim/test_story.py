@@ -129,6 +129,7 @@ def test_every_caption_fits_on_its_line(language):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
+        (["--hard"], "needs --autoplay"),
         (["--animation", "story.mp4"], ".gif or .webp"),
         (["--animation", "story.gif", "--autoplay", "1"], "takes no --autoplay"),
         (["--animation", "story.gif", "--map", "missing.png"], "missing.png"),
