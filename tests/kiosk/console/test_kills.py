@@ -21,7 +21,7 @@ from tests.kiosk.running import serve_forever
 NAMES = ("Ardric", "Bree", "Wolf")
 
 
-def tap_until(done, port, key, phone):
+def tap_until(done, answered, port, key, phone):
     """Each tap is sent again until it is answered. Gives the number of Nexts, and of changes."""
     taps = Counter()
     while not done.is_set():
@@ -44,6 +44,7 @@ def tap_until(done, port, key, phone):
             time.sleep(0.01)
         assert status == 200
         taps[route] += 1
+        answered.set()
     return taps
 
 
@@ -54,11 +55,11 @@ def test_no_acknowledged_gesture_is_lost_and_none_is_doubled(home, kills):
         store.start([Start(rules="tabletop"), *(Add(name=name) for name in NAMES), *rolls, Begin()])
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    forks, chance, done = multiprocessing.get_context("forkserver"), random.Random(kills), Event()
+    forks, chance, done, answered = multiprocessing.get_context("forkserver"), random.Random(kills), Event(), Event()
     forks.set_forkserver_preload(["tests.kiosk.running"])  # or each start would take a second
     with ThreadPoolExecutor() as pool:
         key = Pairing(home).keys["gm"]
-        phones = [pool.submit(tap_until, done, port, key, name) for name in NAMES[:2]]
+        phones = [pool.submit(tap_until, done, answered, port, key, name) for name in NAMES[:2]]
         try:
             for life in range(kills + 1):
                 listening, told = forks.Pipe(duplex=False)
@@ -67,7 +68,10 @@ def test_no_acknowledged_gesture_is_lost_and_none_is_doubled(home, kills):
                 try:
                     if life % 10 != 9:  # the tenth may die while it opens the database
                         assert listening.poll(60) and listening.recv() == []
-                    time.sleep(chance.uniform(0, 0.06))
+                    if life % 2 == 0:  # or on a busy machine no tap would ever get through
+                        answered.clear()
+                        assert answered.wait(60)
+                    time.sleep(chance.uniform(0, 0.04))
                     if life == kills:
                         done.set()
                         taps = sum((phone.result() for phone in phones), Counter())
