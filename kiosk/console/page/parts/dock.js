@@ -5,8 +5,8 @@ import { t } from "../words.js";
 import { CloseUp } from "./close-up.js";
 import { Button, Chips, IconButton } from "./controls.js";
 import { Icon } from "./icons.js";
-import { LateRolls } from "./rolls.js";
 import { MapQuestion } from "./map-question.js";
+import { LateRolls } from "./rolls.js";
 
 const { div, footer, nav, p, small, span } = tags;
 
@@ -57,13 +57,15 @@ export function Dock({ tabs }) {
   return footer(
     null,
     MapQuestion() || Question() || LateRolls(),
-    div(
-      { class: "keys" },
-      key("undo", { disabled: !canUndo }),
-      key("redo", { disabled: !canRedo }),
-      key("back", { disabled: !canUndo || !track.round }),
-      LargeButton(),
-    ),
+    // Undo there would seem to undo the preparing, and not the fight.
+    store.tab !== "prepare" &&
+      div(
+        { class: "keys" },
+        key("undo", { disabled: !canUndo }),
+        key("redo", { disabled: !canRedo }),
+        key("back", { disabled: !canUndo || !track.round }),
+        LargeButton(),
+      ),
     nav({ "aria-label": t("views") }, tabs.map(tab)),
   );
 }

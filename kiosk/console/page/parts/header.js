@@ -20,7 +20,10 @@ export function Header(control) {
     header(
       null,
       h1(null, where(track)),
-      span(null, simulated ? t("simulated") : !track.now && !track.finished && t(`rules.${track.rules}`)),
+      span(
+        null,
+        simulated ? t("simulated") : track.stage === "rolling" && !track.finished && t(`rules.${track.rules}`),
+      ),
       control,
     ),
     store.link === "offline" && p({ class: "banner bad", role: "alert" }, "⚠ ", t("offline")),

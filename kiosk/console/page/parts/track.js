@@ -62,8 +62,13 @@ export function Order({ track, rows = inOrder(track), onPick, beside }, ...child
       (onPick ? button : div)(
         { class: `entry ${entry.status}`, onClick: onPick && (() => onPick(entry.id)) },
         b({ class: "counter" }, place),
-        span({ class: "grow" }, span({ class: "name" }, entry.name), span({ class: "tags" }, Tags(entry))),
-        span({ class: "standing" }, status(entry), entry.die && DieBadge(entry.die)),
+        span(
+          { class: "grow" },
+          status(entry),
+          span({ class: "name" }, entry.name),
+          span({ class: "tags" }, Tags(entry)),
+        ),
+        entry.die && DieBadge(entry.die),
       ),
       beside?.(entry),
     );

@@ -1,6 +1,6 @@
 // The parties, and the heroes of the one that plays.
 import { tags } from "../dom.js";
-import { Button, Chips, Choice, Listed, Row, Section, Sheet, TextSheet, dotted, thenClose } from "../parts/controls.js";
+import { Button, Choice, Listed, Row, Section, Sheet, TextSheet, dotted, thenClose } from "../parts/controls.js";
 import { CreatureForm, Initiative, aboutCreature } from "../parts/creature-form.js";
 import { Icon } from "../parts/icons.js";
 import { intend } from "../send.js";
@@ -53,7 +53,8 @@ export function Party({ library: { parties, party, retired } }) {
     Section(
       nameOf(playing),
       party.length ? party.map(member) : p({ class: "muted" }, t("party-how")),
-      Chips(
+      div(
+        { class: "list" },
         Button([Icon("plus"), t("add-hero")], () => openSheet(HeroSheet), { class: "quiet" }),
         OpenFile({ party: true }),
       ),

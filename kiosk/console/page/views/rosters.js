@@ -31,6 +31,7 @@ function Listing({ everyone, row, above }) {
   return [
     scenes.length > 1 && Choice(t("encounter"), names, scene, choose, "chips scrolling"),
     above?.(creatures, scene),
+    !everyone.length && p({ class: "empty" }, t("nobody-to-pick")),
     Search,
     found.map(row),
   ];

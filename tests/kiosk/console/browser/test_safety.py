@@ -52,3 +52,14 @@ def test_the_page_says_when_it_is_offline_or_unpaired_and_catches_up(table, phon
     table.console.revoke()
     phone.shows("Not paired")
     assert "Bree" not in phone.page.content()
+
+
+def test_unpairing_offline_and_a_revoked_players_link_each_get_a_message_that_fits(table, phone, open_phone):
+    players = open_phone(url=table.console.players_url)
+    phone.tap("Rig", "nav")
+    phone.page.context.set_offline(True)
+    phone.shows("Offline")
+    phone.button("Unpair every device").tap()
+    phone.shows(phone.word("not-reached"))
+    table.console.revoke()
+    players.shows(phone.word("revoked"))
