@@ -2,7 +2,6 @@
 
 import pytest
 
-from kiosk.model import intents
 from kiosk.rosters.creature import Creature
 from kiosk.rosters.library import Library
 from kiosk.rules.commands import Add, Attack, Cost
@@ -11,6 +10,7 @@ from kiosk.session.actions.party import SaveHero
 from kiosk.store.encounters import Encounter, Foes, load_encounters
 from kiosk.store.party import load_parties, load_party, save_party
 from kiosk.text import say
+from tests.kiosk.session.keys import options, write
 
 GOBLINS, GHOST = Foes(creature=Add(name="Goblin", hp=7), count=3), Foes(creature=Add(name="Ghost", hidden=True))
 
@@ -20,18 +20,8 @@ def fight_menu(game, *choices):
     game.choose("Fight", *choices)
 
 
-def write(game, text):
-    for letter in text:
-        game.send(intents.Character(letter))
-    return game.keys("E")
-
-
 def names(game):
     return [entry.name for entry in game.view.track.entries]
-
-
-def options(game):
-    return [say(option, "en") for option in game.view.menu.options]
 
 
 def test_a_clicker_starts_each_prepared_fight_in_turn(start, home):
@@ -167,3 +157,10 @@ def test_what_could_not_be_played_is_not_saved(start, home, intent, key):
     game.send(SaveEncounter(Encounter(title="Ford", rules="recovery")))
     assert game.send(intent).reason.key == key
     assert (len(load_party(home)), len(load_encounters(home))) == (1, 1)
+
+
+def test_a_prepared_fight_whose_map_is_gone_starts_without_it_and_says_so(start):
+    game = start()
+    game.send(SaveEncounter(Encounter(title="Ford", rules="recovery", foes=(GOBLINS,), map="River")))
+    fight_menu(game, "New fight", "Prepared", "Ford")
+    assert len(names(game)) == 3 and "River" in say(game.view.notices[0].text, "en")

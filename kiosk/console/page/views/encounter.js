@@ -7,6 +7,7 @@ import { useLibrary } from "../send.js";
 import { closeSheet, openSheet, page, remember, remembered } from "../store.js";
 import { t } from "../words.js";
 import { OpenFile } from "./import.js";
+import { MapChoice } from "./map-library.js";
 import { About, Creatures } from "./rosters.js";
 
 const { div, small, span } = tags;
@@ -25,9 +26,9 @@ export const draftOf = (name) => ({
 });
 export const changeDraft = (name, changes) => remember(name, { ...draftOf(name), ...changes });
 
-export function encounterOf({ title, rules, options, foes, ap, map }) {
+export function encounterOf({ title, rules, options, foes, ap, map, fogged }) {
   const coming = foes.map(({ creature, count = 1, grouped }) => ({ creature, count, grouped }));
-  return { title, rules, options, ap, map, foes: coming.filter(({ count }) => count) };
+  return { title, rules, options, ap, map, fogged, foes: coming.filter(({ count }) => count) };
 }
 
 export const aboutFoes = (foes = []) =>
@@ -152,6 +153,11 @@ export function EncounterFields(name, library) {
       Choice(t("system"), systems, draft.rules, (rules) => change({ rules, options: {} }), "grid"),
     ),
     Foes(name, library),
+    Section(
+      t("map-of-fight"),
+      MapChoice({ chosen: draft.map, onChange: (map) => change({ map }) }),
+      draft.map && Chips(Toggle(t("fogged"), draft.fogged, (fogged) => change({ fogged }))),
+    ),
     Object.keys(options).length > 0 &&
       Section(
         t("options"),

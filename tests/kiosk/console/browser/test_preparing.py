@@ -6,6 +6,7 @@ from kiosk.rules.commands import Attack, Cost, Use
 from kiosk.store.encounters import load_encounters
 from kiosk.store.party import load_parties, load_party
 from kiosk.store.settings import load_settings
+from tests.kiosk.maps.samples import write
 
 CAVE = "Name,Size,HP,AC,Attacks\nGoblin,Small,7,15,Scimitar 1d6+2\nOgre,Large,59,11,Greatclub 2d8+4\nWolf,Sky,11,13,\n"
 CRYPT = "Name,Size,HP\nGhost,Medium,45\n"
@@ -88,7 +89,7 @@ def test_a_file_is_previewed_and_replaces_nothing_unasked(phone, table, home):
     assert [(hero.name, hero.size) for hero in load_party(home)] == [("Odo", "small"), ("Bree", "medium")]
 
 
-def test_a_fight_is_prepared_from_two_rosters_and_started(phone, table, home):
+def test_a_fight_is_prepared_from_two_rosters_and_started(phone, table, home, tmp_path):
     table.ask("PUT", "/page/rosters/heroes.csv?party=true", "Name\nOdo\nBree\n")
     table.ask("PUT", "/page/rosters/cave.csv", CAVE)
     table.ask("PUT", "/page/rosters/crypt.csv", CRYPT)
@@ -110,6 +111,11 @@ def test_a_fight_is_prepared_from_two_rosters_and_started(phone, table, home):
     phone.press("tab.prepare", "nav")
     phone.press("flag.hidden", "[aria-label=Ghost]")
     phone.look("encounter")
+    phone.page.locator(f"[aria-label='{phone.word('map-of-fight')}'] input").set_input_files(
+        write(tmp_path, "Cave.dd2vtt")
+    )
+    phone.press("fogged")
+    phone.look("encounter-map")
     phone.press("save")
     phone.shows("Goblin ×3, Ghost")
     phone.look("encounters")
@@ -125,6 +131,7 @@ def test_a_fight_is_prepared_from_two_rosters_and_started(phone, table, home):
     phone.tap("Ambush")
     fight = table.session.store.fight
     assert (fight.rules, table.session.store.fights()[0].title) == ("recovery-full", "Ambush")
+    assert (fight.map.map, bool(fight.map.fog)) == ("Cave", True)
     assert [(each.name, each.group, each.hp, each.hidden) for each in fight.combatants] == [
         ("Odo", "", None, False),
         *((f"Goblin {number}", "Goblin", 7, False) for number in (1, 2, 3)),

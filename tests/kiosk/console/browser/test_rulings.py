@@ -1,6 +1,7 @@
 """Rules that must hold however the GM gets there, by way of the page."""
 
 import re
+from dataclasses import replace
 
 from tests.kiosk.console.browser.test_evening import begin
 
@@ -81,3 +82,12 @@ def test_a_tap_during_a_pending_one_and_a_stale_toggle_are_refused_in_sight(tabl
     held[0].continue_()
     phone.shows(phone.word("refused.stale"))
     assert [mark.role for mark in table.view.marks] == ["ignored"]
+
+
+def test_a_die_that_is_taught_is_read_again(table, phone):
+    table.roll(("d8", 2, 7))
+    phone.tap("7?", ".dice")
+    phone.tap("Teach…")
+    table.reader.readings = [replace(table.reader.readings[0], value=2, sure=True, confidence=0.99)]
+    phone.number(2)
+    table.until(lambda: [(mark.value, mark.doubt) for mark in table.view.marks] == [(2, None)])
