@@ -9,6 +9,7 @@ from kiosk.bench import Figure
 from kiosk.runtime.kiosk import TICK_S, Kiosk
 from kiosk.sim.people import BESIDE
 from kiosk.sim.simulation import Simulation
+from kiosk.sim.world import Hardship
 
 DICE = 8
 STILL_S = 8.0
@@ -65,10 +66,13 @@ def measure() -> Iterator[Figure]:
             _run(kiosk, 0.3)
         yield Figure(f"from a die at rest to its ring, slowest of {DICE}", max(waits), "s", 1.0)
 
-        _run(kiosk, 1.0)
-        before = time.process_time() - camera.seconds
-        elapsed = _run(kiosk, STILL_S)
-        used = time.process_time() - camera.seconds - before
-        yield Figure(
-            "the whole kiosk watching a still table, without the camera", 100 * used / elapsed, "% of a core", 10
-        )
+        for where, hardships in (
+            ("", frozenset[Hardship]()),
+            (" under a flickering lamp", frozenset[Hardship](["flicker"])),
+        ):
+            world.hardships = hardships
+            _run(kiosk, 2.0)
+            before = time.process_time() - camera.seconds
+            elapsed = _run(kiosk, STILL_S)
+            used = 100 * (time.process_time() - camera.seconds - before) / elapsed
+            yield Figure(f"the whole kiosk watching a still table{where}, without the camera", used, "% of a core", 10)

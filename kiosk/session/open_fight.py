@@ -49,7 +49,7 @@ class OpenFight:
     @property
     def former_dice(self) -> tuple[Box, ...]:
         """Where dice lay before a restart."""
-        return tuple(die.reading.box for die in self._former.with_unfound(Table()).dice)
+        return self._former.boxes
 
     def scene(self) -> Scene:
         zones = self.zones.boxes(self.table.size)
@@ -158,8 +158,8 @@ class OpenFight:
         self.on_change(True)
 
     def _keep_notes(self, by_gm: bool = True) -> None:
-        self._kept = self.table, self._clock()
-        self.store.keep_notes(saved.dump(self.notes, self._former.with_unfound(self.table), self._clock()))
+        table, now = self._kept = self.table, self._clock()
+        self.store.keep_notes(saved.dump(self.notes, self._former.with_unfound(table, now), now))
         self.on_change(by_gm)
 
     def _changed(self) -> None:

@@ -126,7 +126,6 @@ class Session:
         with self.guarding("following the dice"):
             if entry := fight.take_back_lift():
                 self.tell(Text("notice.turn_back"), secret=entry.hidden)
-                self._lifted_at = self.clock()
             self._follow()
             lift = context.settings.current.play.lift
             while fight.fight.open and (done := lifts.ended_by_lifting(context.scene, lift)):

@@ -115,20 +115,17 @@ class Minis:
         near = self._motion.grid.disc(window, at, 0.45 * radius)
         return float(self._prominences(picture, window, radius)[near].max(initial=0))
 
-    def is_base(self, box: Box) -> bool:
-        """Whether what has been put here is as round and as wide as a mini's base, which no counter is."""
-        motion, window = self._motion, self._motion.grid.window(box, 2.4)
+    def base_near(self, box: Box) -> Circle | None:
+        """Something put in or against this box that is as round and as wide as a mini's base."""
+        motion, grid = self._motion, self._motion.grid
         if self._base < 0.52 * box.size:
-            return False
-        cells = self._base / motion.grid.cell
-        round_by = roundness(motion.picture.colours[window], cells) * motion.grid.disc(
-            window, box.centre, 0.4 * box.size
-        )
-        _, best, _, (column, row) = cv2.minMaxLoc(round_by)
-        disc = motion.grid.disc(
-            window, motion.grid.point(window[1].start + column, window[0].start + row), 0.9 * self._base
-        )
-        return best > 0.45 and share(fill_gaps(self._bare.covered(window), 1)[disc]) > 0.9
+            return None
+        window = grid.window(Box.around(box.centre, 5.5 * self._base))
+        round_by = roundness(motion.picture.colours[window], self._base / grid.cell)
+        _, best, _, (column, row) = cv2.minMaxLoc(round_by * grid.disc(window, box.centre, 1.35 * self._base))
+        at = grid.point(window[1].start + column, window[0].start + row)
+        filled = share(fill_gaps(self._bare.covered(window), 1)[grid.disc(window, at, 0.9 * self._base)])
+        return (at, 1.15 * self._base) if filled > (0.8 if best > 0.45 else 0.95) and best > 0.25 else None
 
     def drop_stale(self, covered: Array) -> None:
         """Forgets each thing in whose place the map shows: it was a shadow, or went too gradually to be noticed."""

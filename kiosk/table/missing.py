@@ -22,7 +22,9 @@ from kiosk.table.surface import BareMap
 from vision.reading import Array
 
 RETURN_S = 20.0
-"""The longest that a lifted die may be away and still be known again."""
+"""The longest that a lifted or hidden die may be away and still be known again."""
+MATCH_WITHIN_S = 4.0
+"""A die that has lain for longer keeps its own identity, which the fight may have come to rely on."""
 WITH_MINI_S = 6.0
 """How long a lift waits while a mini that left together with the die is still in the air."""
 FORGET_S = 300.0
@@ -136,7 +138,7 @@ class MissingDice:
 
     def _hide_in(self, followed: Followed, thing: Thing) -> None:
         followed.move_to(thing.mini.at)
-        followed.die, followed.trail = replace(followed.die, presence="covered", placed_at=self._motion.now), None
+        followed.die = replace(followed.die, presence="covered", placed_at=self._motion.now)
         followed.place = self._register.place_of(followed.box, brought=True)
 
     def _mini_in_the_air(self, followed: Followed) -> bool:
@@ -165,7 +167,8 @@ class MissingDice:
     def _cost(self, old: Followed, new: Followed) -> float | None:
         """How unlike the two are, or None if the new die cannot be the old one, or that cannot yet be told."""
         before, after, presence = old.die.reading, new.die.reading, old.die.presence
-        if new.arrived_at <= old.die.left_at or (presence == "lifted" and new.arrived_at > old.die.left_at + RETURN_S):
+        late = new.arrived_at > old.die.left_at + RETURN_S or self._motion.now > new.arrived_at + MATCH_WITHIN_S
+        if new.arrived_at <= old.die.left_at or (late and presence != "gone"):
             return None
         same, colours = shows_the_same(before, after), colour_gap(before.colour, after.colour)
         twin = same and could_be(old.die, after, new.die.tinted)
@@ -177,7 +180,9 @@ class MissingDice:
             rivals = any(
                 could_be(each.die, after, new.die.tinted) and each.die.reading.value == after.value for each in handled
             )
-            return 200 + colours if twin and (after.sure or gap(before.box, after.box) < 0.5) and not rivals else None
+            # Elsewhere than on its own spot, only its true colour tells it from another player's die.
+            known = gap(before.box, after.box) < 0.5 or (after.sure and not new.die.tinted and colours < SAME_COLOUR)
+            return 200 + colours if twin and known and not rivals else None
         if presence == "covered":
             # Under a hand it may well lie where it did.
             spot = self._motion.grid.window(old.box)

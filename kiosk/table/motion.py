@@ -44,6 +44,8 @@ class Motion:
         self.blind = grid.mask()
         """Where the light is changing, so that nothing can be told."""
         self.moving, self.changed, self.arms = grid.mask(), grid.mask(), grid.mask()
+        self.new_arms = grid.mask()
+        """Those that overlap no arm in the picture before."""
         self.still = ~grid.mask()
         self.waiting = grid.mask()
         """Moving, blind, or changed and not yet read."""
@@ -75,10 +77,12 @@ class Motion:
         due: Array = self.unread & ~restless
         if not (self.changed.any() or moving.any()):
             self.arms, self.waiting, self.patches = self.grid.mask(), restless, np.zeros_like(self.patches)
+            self.new_arms = self.arms
             return due
         filled = fill_gaps(self.changed, 0.3 * self.die_cells)
         self.patches = label(filled | moving)
-        self.arms = self._find_arms(filled)
+        before, self.arms = self.arms, self._find_arms(filled)
+        self.new_arms = self.arms & ~patches_at(label(self.arms), before) if self.arms.any() else self.arms
         unsettled = self.changed & ~(self.arms & (self._read_at > self.moved_at))
         held_up = (self.arms | patches_at(self.patches, self.changed & restless)) & (self.moved_at > now - PATIENCE_S)
         due |= unsettled & ~restless & ~held_up
@@ -87,7 +91,9 @@ class Motion:
 
     def accept(self, cells: Array) -> None:
         """These cells have been read."""
-        self.settled.take(self.picture, grow(cells, 2) & ~self.waiting & ~self.arms)
+        taken = grow(cells, 2) & ~self.waiting & ~self.arms
+        self.settled.take(self.picture, taken)
+        self.changed = self.changed & ~taken
         self._read_at[cells] = self.now
         self.unread &= ~cells
 
@@ -147,7 +153,8 @@ class Trail:
             self._swept[:] = self._unseen[:] = True
             self._hand |= motion.arms
         if self._hand.any():
-            met = patches_at(motion.patches, self._hand)
+            # A quick hand jumps from frame to frame, and its arm may join up only outside the picture.
+            met = patches_at(motion.patches, self._hand | motion.new_arms)
             self._swept |= met
             self._unseen |= met
             self._hand = patches_at(motion.patches, met & (motion.moving | motion.arms)) | (self._hand & motion.blind)
@@ -156,7 +163,8 @@ class Trail:
     def is_over(self, margins: Array) -> bool:
         """Nothing can have been put down unseen. A hand may go on resting in the margins."""
         motion = self._motion
-        open_cells = np.count_nonzero(self._unseen & ~margins) + np.count_nonzero(self._hand & ~margins)
+        unseen = (self._unseen & (motion.changed | motion.blind)) | (self._swept & motion.unread)
+        open_cells = np.count_nonzero(unseen & ~margins) + np.count_nonzero(self._hand & ~margins)
         rolling = (self._hand & motion.moving & ~grow(motion.arms, motion.die_cells)).any()
         return bool(open_cells < 0.1 * motion.die_cells**2 and not rolling)
 

@@ -1,12 +1,10 @@
-"""Keeps each die's identity as readings come and go, and keeps scenery out."""
+"""Keeps each die's identity as readings come and go."""
 
 import itertools
 import math
-import statistics
 from dataclasses import replace
 
 import cv2
-import numpy as np
 
 from kiosk.table import appearance
 from kiosk.table.cells import share
@@ -14,17 +12,13 @@ from kiosk.table.dice import MOST_LOOKS, Die, Followed, Place, gap, pair_up, sam
 from kiosk.table.minis import Circle, Minis
 from kiosk.table.motion import Motion
 from kiosk.table.projection import Throw
-from kiosk.table.relit import UNLIKE
+from kiosk.table.scenery import Scenery
 from kiosk.table.surface import BareMap
 from vision.reading import Array, Box, Reading
 
 DARK_LIMIT_S = 3.0
 PROVISIONAL_S = 2.5
 """The longest wait for the other light in which a provisional die is to be read."""
-LIKELY, LIKELY_ON_A_MAP = 0.4, 0.75
-"""The least confidence of a doubtful die that lay among sure ones from the start: in a photo, and under a projector."""
-SHOWS_THROUGH = 0.2
-"""Below this `unlikeness`, what is seen is the map."""
 MAX_DICE = 400
 SURROUNDINGS = 3.2
 """The side of a die's `Place`, in its own widths."""
@@ -36,8 +30,8 @@ class Register:
     ) -> None:
         self._motion, self._throw, self._bare, self._minis = motion, throw, bare, minis
         self.followed: list[Followed] = []
-        self.known_dice: tuple[Box, ...] = ()
-        self._serials, self._relearnt = serials, False
+        self.scenery = Scenery(motion, throw, bare, minis)
+        self._serials = serials
 
     def in_sight(self) -> list[Followed]:
         return [each for each in self.followed if each.die.presence == "seen"]
@@ -52,7 +46,7 @@ class Register:
         return [(each.box.centre, 0.7 * each.box.size) for each in lying if each is not but and each.frames]
 
     def in_lane(self, box: Box) -> bool:
-        return bool(self._throw.lanes[self._motion.grid.window(box, 0.6)].any())
+        return bool(self._throw.lanes[self._motion.grid.window(box, 0.1)].all())
 
     def to_check(self) -> list[Followed]:
         """The dice at rest that a hand or the light has been at, or that need another frame."""
@@ -83,12 +77,16 @@ class Register:
         sizes = [reading.box.size for reading in readings if reading.sure]
         placed = []
         for index, reading in enumerate(readings):
+            if index in pairs and self.scenery.is_false_find(pairs[index], reading, readings):
+                del pairs[index]
+                continue
             if index in pairs:
                 if self._seen_again(pairs[index], image, reading, pairs[index].die.id in untouched):
                     placed.append(pairs[index])
             elif self._has_room(reading.box, expected):
-                brought = False if survey else self._origin(reading, readings)
-                if brought or (brought is not None and (reading.sure or (survey and self._is_likely(reading, sizes)))):
+                brought = False if survey else self.scenery.origin(reading, readings)
+                likely = reading.sure or (survey and self.scenery.is_likely(reading, sizes))
+                if brought or (brought is not None and likely):
                     placed.append(self._arrive(image, reading, bool(brought)))
         for followed in expected:
             if followed not in pairs.values():
@@ -137,7 +135,7 @@ class Register:
 
     def start_afresh(self) -> None:
         """The bare map has been learnt anew, with whatever lies on it. Its doubtful dice are known already."""
-        self._relearnt = bool(self.followed)
+        self.scenery.relearnt = bool(self.followed)
         for followed in self.followed:
             followed.place, followed.checked_at = replace(followed.place, map_known=False), -math.inf
 
@@ -156,42 +154,17 @@ class Register:
     def _was_touched(self, followed: Followed) -> bool:
         return self._motion.last_moved(followed.box) > followed.checked_at
 
+    def _looks_otherwise(self, followed: Followed) -> bool:
+        motion, place, box = self._motion, followed.place, followed.box
+        core = motion.grid.disc(place.window, box.centre, 0.38 * box.size)
+        return share(motion.picture[place.window].differs(place.picture)[core]) > 0.4
+
     def _was_relit(self, followed: Followed) -> bool:
         return bool(self._throw.changed_at[self._motion.grid.window(followed.box, 0.5)].max() > followed.checked_at)
 
     def _has_room(self, box: Box, expected: list[Followed]) -> bool:
         others = (each for each in self.in_sight() if each not in expected)
         return len(self.followed) < MAX_DICE and all(gap(each.box, box) >= 0.4 for each in others)
-
-    def _is_likely(self, reading: Reading, sure_sizes: list[float]) -> bool:
-        """Whether something doubtful that lay there from the start is a die rather than scenery."""
-        in_company = bool(sure_sizes) and 0.75 < reading.box.size / statistics.median(sure_sizes) < 1.3
-        likely = reading.confidence > (LIKELY_ON_A_MAP if self._throw.is_on else LIKELY)
-        return (in_company and likely and not self._relearnt) or any(
-            gap(reading.box, at) < 0.4 for at in self.known_dice
-        )
-
-    def _origin(self, reading: Reading, readings: list[Reading]) -> bool | None:
-        """True if a hand brought this die, None if it is the map or a mini, and False if that cannot be told."""
-        motion, grid, box = self._motion, self._motion.grid, reading.box
-        core = grid.window(box, 0.6)
-        if share(motion.arms[core]) > 0.5 or share(motion.changed[grid.window(box, 3.5)]) > 0.6:
-            return False
-        covered = self._bare.covered(core)
-        unlike = self._bare.unlikeness(box)
-        if unlike < SHOWS_THROUGH and self._bare.pattern_strength(box) > 8:
-            return None  # a picture on the map, in a shadow
-        if unlike > UNLIKE and reading.confidence > LIKELY and share(covered) < 0.15:
-            covered = np.ones_like(covered)  # a die of the map's own colour
-        if reading.sure:
-            return True if share(covered) >= 0.1 else False if share(motion.changed[core]) > 0.3 else None
-        better = [other.box for other in readings if other.confidence > reading.confidence]
-        if any(gap(box, other) < 0.62 for other in better):
-            return None
-        if share(motion.changed[core] | motion.unread[core]) < 0.1:
-            covered &= ~grid.discs(self._minis.circles(1.1))[core]
-        covered &= ~grid.discs([(other.centre, 0.5 * other.size) for other in better])[core]
-        return (share(covered) >= 0.15 and not self._minis.is_base(box)) or None
 
     def _arrive(self, image: Array, reading: Reading, brought: bool) -> Followed:
         now, tinted = self._motion.now, self._throw.is_tinted(reading.box)
@@ -238,7 +211,8 @@ class Register:
 
     def _not_found(self, followed: Followed, image: Array) -> None:
         die, motion = followed.die, self._motion
-        touched = self._was_touched(followed)
+        # A quick hand may come and go between two frames, or while the light is changing.
+        touched = self._was_touched(followed) or self._looks_otherwise(followed)
         last_seen, followed.checked_at = followed.checked_at, motion.now
         if die.provisional:
             if die.dark or not self._throw.is_tinted(followed.box):

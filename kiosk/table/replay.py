@@ -9,7 +9,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from pydantic import TypeAdapter
+from pydantic import BaseModel, PositiveInt, TypeAdapter
 
 from calibration.model import Calibration
 from hardware.camera import Camera, Frame
@@ -25,6 +25,29 @@ LONGEST_PAUSE_S = 5.0
 """Between two frames. A kiosk that was restarted leaves a longer gap, which is cut short."""
 FULL_WITHIN_S = 0.7
 """Not every frame is recorded in full. The next one that is stands in, if it comes this soon."""
+
+
+class _Picture(BaseModel):
+    file: str
+
+
+class _Preview(_Picture):
+    size: tuple[PositiveInt, PositiveInt]
+
+
+class _Projection(_Picture):
+    lanes: list[tuple[int, int, int, int]]
+    calibration: Json
+
+
+class _State(BaseModel):
+    by_gm: bool
+    lift: str
+    fight: list[Json]
+    notes: str
+
+
+_LINES: dict[str, type[BaseModel]] = {"preview": _Preview, "full": _Picture, "projection": _Projection, "state": _State}
 
 
 def is_recording(source: str) -> bool:
@@ -57,6 +80,7 @@ def read_events(folder: Path) -> list[Event]:
             lines = [json.loads(line) for line in (part / LOG).read_bytes().split(b"\n")[:-1]]
             for line in lines:
                 at = float(line["at"])
+                _LINES[line["kind"]].model_validate(line)
                 if line["kind"] == "preview":
                     if last_frame is None:
                         events = [replace(each, at=each.at - at) for each in events]

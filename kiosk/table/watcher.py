@@ -131,7 +131,7 @@ class Watcher:
             throw.catch_up(small, frame.taken_at, None)
             if share(throw.changing) < 0.02:
                 self.tracker = Tracker(small, frame.taken_at, throw, self._reader, self._serials)
-                self.tracker.register.known_dice = self.known_dice
+                self.tracker.register.scenery.known_dice = self.known_dice
                 if projection:
                     self.tracker.calibrate(projection.calibration.resized(camera_size=frame.full_size), afresh=False)
         return self.tracker

@@ -19,6 +19,7 @@ class Lifted:
     combatant: str
     """Whose turn it ends."""
     die: Die
+    round: int
     turn_began: float
     may_be_rolled: bool
     """Its player now rolls it for damage, so that it says nothing by turning up elsewhere."""
@@ -42,23 +43,25 @@ def ended_by_lifting(scene: Scene, lift: Lift) -> Lifted | None:
     if die is None or (starts and lifted[-1][0] is die):
         return None
     notes.spent.add(_key(die))
-    return Lifted(combatant, lifted[-1][0] if starts else die, notes.acting_since.get(combatant, scene.now), starts)
+    began = notes.acting_since.get(combatant, scene.now)
+    return Lifted(combatant, lifted[-1][0] if starts else die, scene.number, began, starts)
 
 
 def has_turned_up(scene: Scene, lift: Lifted) -> bool:
     """Whether the die lies where it did, or with a mini that moved in that turn, and shows the same face.
 
-    Anywhere else it may well be next round's roll, and so may any die once the round is over.
+    Anywhere else it may well be next round's roll, and once the round is over so may any die that is not back at once.
     """
     die = scene.table.die(lift.die.id)
     if die is None or die.presence != "seen" or die.face != lift.die.face:
         return False
     box, soon = die.reading.box, die.placed_at - lift.die.lifted_at < SOON_S
-    if not (soon or scene.fight.open):
-        return False
+    in_place = gap(box, lift.die.reading.box) < 0.5
+    if scene.number != lift.round:
+        return soon and in_place
     moved = (mini for mini in scene.table.minis if lift.turn_began < mini.placed_at < lift.die.lifted_at + SOON_S)
     carried = soon or any(math.dist(mini.at, box.centre) < 0.7 * BESIDE * box.size for mini in moved)
-    return gap(box, lift.die.reading.box) < 0.5 or (carried and not lift.may_be_rolled and not scene.in_zone(die))
+    return in_place or (carried and not lift.may_be_rolled and not scene.in_zone(die))
 
 
 def _key(die: Die) -> str:

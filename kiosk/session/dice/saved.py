@@ -13,8 +13,9 @@ from kiosk.table.dice import Die, gap, shows_the_same
 from kiosk.table.minis import Mini
 from kiosk.table.owners import Habit
 from kiosk.table.watcher import Table
-from vision.reading import Reading
+from vision.reading import Box, Reading
 
+SOUGHT_S = 60.0
 _log = logging.getLogger(__name__)
 
 
@@ -56,8 +57,14 @@ class FormerPieces:
             return table
         return replace(table, dice=tuple(map(self._die, table.dice)), minis=tuple(map(self._mini, table.minis)))
 
-    def with_unfound(self, table: Table) -> Table:
+    @property
+    def boxes(self) -> tuple[Box, ...]:
+        return tuple(die.reading.box for die in self._dice)
+
+    def with_unfound(self, table: Table, now: float) -> Table:
         """A second restart must not lose what the camera has not had time to find."""
+        if table.size and now > self._loaded_at + SOUGHT_S:
+            return table
         return replace(table, dice=(*table.dice, *self._dice), minis=(*table.minis, *self._minis))
 
     def _die(self, die: Die) -> Die:

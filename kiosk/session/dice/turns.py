@@ -80,7 +80,8 @@ def _find_again(scene: Scene, holder: Entry, lost: Die | None, role: Role) -> No
     if place is not None:
         values = (counter, counter + 1) if scene.traits.knockback else (counter,)
         since = lost.left_at if lost else notes.confirmed_at or 0.0
-        free = [d for d in free if d.reading.value in values and gap(d.reading.box, place) < 2 and d.placed_at > since]
+        free = [die for die in free if die.reading.value in values]
+        free = [die for die in free if gap(die.reading.box, place) < (2 if die.placed_at > since else 0.5)]
         free = [die for die in free if role != "acting" or lost is None or could_be(lost, die.reading, die.tinted)]
     elif free:  # the round was opened with no camera, or its notes are lost
         free = [die for die in free if die.reading.value == counter]

@@ -206,8 +206,8 @@ class TestACounterTakenForLifted:
         self.turn_up(game, game.first, 100, 1)
         assert (game.acting, len(game.view.track.entries)) == (["Wolf"], 3)
 
-    @pytest.mark.parametrize(("after", "stage"), [(1, "play"), (10, "counters")])
-    def test_opens_the_round_again_only_at_once(self, game, after, stage):
+    @pytest.mark.parametrize(("x", "after", "stage"), [(900, 1, "play"), (900, 10, "counters"), (800, 1, "counters")])
+    def test_opens_the_round_again_only_at_once_and_in_place(self, game, x, after, stage):
         game.lift(game.second)
-        self.turn_up(game, game.second, 900, after)
+        self.turn_up(game, game.second, x, after)
         assert game.view.stage == stage

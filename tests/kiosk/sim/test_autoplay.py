@@ -6,6 +6,7 @@ import pytest
 
 from kiosk.cli import main
 from kiosk.sim.simulation import Autoplay
+from kiosk.sim.world import HARDSHIPS
 from kiosk.store.settings import Settings
 from vision.reader import Reader
 
@@ -73,3 +74,11 @@ def test_twenty_messy_rounds_over_five_seeds(lift, touches_a_turn):
     scores = [score_of(20, lift=lift, seed=seed) for seed in range(1, 6)]
     assert sum(score.touches for score in scores) <= touches_a_turn * sum(score.turns for score in scores)
     assert sum(len(score.errors) for score in scores) <= sum(score.counters for score in scores) / 200
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("projected", [False, True])
+def test_a_table_with_every_hardship(projected):
+    scores = [score_of(3, lift="ends-turn", seed=seed, hardships=HARDSHIPS, projected=projected) for seed in (1, 2)]
+    assert [error for score in scores for error in score.errors] == []
+    assert sum(score.touches for score in scores) <= 0.8 * sum(score.turns for score in scores)

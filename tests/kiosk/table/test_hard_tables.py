@@ -90,6 +90,16 @@ def test_a_mini_keeps_its_identity_when_it_is_moved(table):
     assert np.allclose(scene.camera.to_table(after.at), mini.at, atol=8)
 
 
+def test_no_cocked_die_is_taken_for_a_mini(table):
+    scene = table()
+    faces = (("d6", 2), ("d8", 3), ("d10", 4), ("d4", 2), ("d6", 1), ("d10", 9))
+    dice = [
+        scene.put(*face, x, 0, x % 97, False, cocked=True) for face, x in zip(faces, range(-190, 200, 70), strict=True)
+    ]
+    scene.wait(1.25)
+    assert all(scene.mark(die) for die in dice)
+
+
 def test_a_taught_die_is_read_again(table):
     scene = table()
     die = scene.put("d6", 5, -100, cocked=True)

@@ -45,7 +45,7 @@ def test_a_replay_repeats_the_gms_gestures_and_sees_the_lift_for_itself(table, t
 
 def test_a_recording_stays_within_its_size_and_each_part_begins_with_the_state(tmp_path):
     with Recorder(tmp_path, most_bytes=500_000) as recorder:
-        recorder.note("state", 0.0, by_gm=True)
+        recorder.note("state", 0.0, by_gm=True, lift="off", fight=[], notes="")
         for at in range(200):
             recorder.preview(noise(at / 10))
     parts = parts_of(tmp_path)
@@ -61,7 +61,7 @@ def test_a_recording_cut_off_by_a_power_cut_plays_and_a_damaged_one_is_named(tmp
     log = parts_of(tmp_path)[0] / LOG
     log.write_bytes(log.read_bytes()[:-9])
     assert Replay(tmp_path, time.monotonic).preview().full_size == (64, 36)
-    log.write_text("[1, 2]\n")
+    log.write_text('{"kind": "preview", "at": 1, "file": "1.jpg", "size": "big"}\n')
     with pytest.raises(Refusal, match=r"log\.jsonl is damaged"):
         Replay(tmp_path)
 
