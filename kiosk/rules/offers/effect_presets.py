@@ -1,9 +1,8 @@
-"""The usual conditions and spells, each one tap from an `effect` command."""
+"""The usual conditions and spells."""
 
 from dataclasses import dataclass
 
-from kiosk.rules.commands import Effect
-from kiosk.text import Text, say
+from kiosk.text import Text
 
 DURATIONS = ("1 round", "2 rounds", "3 rounds", "1 minute", "10 minutes")
 
@@ -20,11 +19,6 @@ class EffectPreset:
     @property
     def text(self) -> Text:
         return Text(f"effect.{self.key}")
-
-    def command(self, id: str, language: str, duration: str | None = None, until: str | None = None) -> Effect:
-        """With neither `duration` nor `until`, it lasts until it is dispelled."""
-        label, caster = say(self.text, language), id if self.concentration else None
-        return Effect(id=id, label=label, duration=duration, until=until, steps=self.steps, concentration=caster)
 
 
 _CONDITIONS = (

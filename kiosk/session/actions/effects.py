@@ -20,7 +20,6 @@ _USUAL = ("1 round", "2 rounds", "3 rounds", "1 minute")
 _OTHER = ("4 rounds", "5 rounds", "6 rounds", "8 rounds", "10 minutes", "1 hour", "8 hours")
 
 EFFECTS = about_combatant("effects", "menu.effect_on")
-SCENE_EFFECTS: NamedMenu[None] = plain_menu("scene-effects")
 EFFECT_TARGETS: NamedMenu[None] = plain_menu("effect-targets")
 
 
@@ -32,11 +31,6 @@ def effects_menu(context: Context, who: Entry) -> Iterator[Action]:
 @EFFECTS.offers(1)
 def on_one(context: Context, who: Entry) -> Iterator[Action]:
     return _options(context, [who])
-
-
-@SCENE_EFFECTS.offers(1)
-def on_nobody(context: Context, _: None) -> Iterator[Action]:
-    return _options(context, [])
 
 
 @EFFECT_TARGETS.offers(1)

@@ -75,7 +75,7 @@ def test_a_spell_attack_recovers_as_a_spell_and_knocks_back_by_its_damage(spell,
 def test_the_haste_preset_is_one_step_faster_while_it_lasts():
     haste = next(preset for preset in offers.EFFECT_PRESETS if preset.key == "haste")
     table = Table("recovery").open(Ardric=1)
-    table.run(haste.command(table.id("Ardric"), "ru", "1 round"))
+    table.do("effect", "Ardric", label="Haste", steps=haste.steps, duration="1 round")
     assert table.do("act", "Ardric", action="spell")["Ardric"]["die"] == "d6"
     table.do("end").do("roll", "Ardric", value=1).do("begin")
     assert table.do("act", "Ardric", action="spell")["Ardric"]["die"] == "d8"
