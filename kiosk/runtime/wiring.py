@@ -1,5 +1,6 @@
 """The one place that puts a kiosk together, for `run`, `demo`, the benchmarks and the tests."""
 
+import gc
 import tempfile
 import threading
 import time
@@ -84,6 +85,8 @@ def open_kiosk(
                     session.tell(Text("notice.from_command_line", (Text(f"device.{name}"),)), warning=True)
 
         session.context.settings.apply = apply
+        gc.freeze()  # or every full collection walks all that was imported, and stalls a tap
+        stack.callback(gc.unfreeze)
         yield stack.enter_context(
             closing(Kiosk(session, rig, reader or LazyReader(lessons), calibration_file(scratch)))
         )
