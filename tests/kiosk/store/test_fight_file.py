@@ -126,6 +126,20 @@ def test_what_is_no_fight_file_is_refused(replayed, content, cause):
     assert status == 2 and cause in err
 
 
+def test_the_log_tells_of_hit_points_and_uses(run, tmp_path):
+    page = (Path(__file__).parents[3] / "docs" / "fight-file.md").read_text("utf-8")
+    (file := tmp_path / "fight.jsonl").write_text(re.findall(r"```jsonl\n(.*?)```", page, re.S)[-1])
+    assert [line[11:] for line in run("replay", file)[1].splitlines()[-6:]] == [
+        "Mirela gets 5 temporary HP",
+        "Dragon uses Legendary actions ×2",
+        "Mirela takes 17 damage. 10 of 22 HP left",
+        "Mirela loses concentration. Runs out: Haste (Ardric)",
+        "Dragon dies",
+        "The fight ends",
+    ]
+    assert "Haste (Ardric)" in run("replay", file, "--language", "ru")[1]
+
+
 def test_the_manuals_fights_replay():
     docs = Path(__file__).parents[3] / "docs"
     pages = [docs / "fight-file.md", *(docs / "rules").glob("*.md")]
