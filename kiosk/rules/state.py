@@ -20,8 +20,8 @@ def tick_text(tick: Tick) -> str:
 
 
 def folded(name: str) -> str:
-    """The same for every letter case and Unicode spelling of a name."""
-    return unicodedata.normalize("NFC", name.casefold())
+    """The same for every letter case and Unicode spelling of a name, no-break spaces included."""
+    return unicodedata.normalize("NFKC", name.casefold())
 
 
 @dataclass(frozen=True, slots=True)

@@ -123,7 +123,7 @@ def test_two_unicode_spellings_of_a_name_are_one_combatant():
     composed, apart = (unicodedata.normalize(form, "Zoë Йорк") for form in ("NFC", "NFD"))
     table = Table("recovery").do("add", apart)
     assert table.refusal("add", composed) == "taken"
-    assert table.do("roll", composed.upper(), value=2).do("begin").turn == (2, [composed])
+    assert table.do("roll", composed.upper().replace(" ", "\xa0"), value=2).do("begin").turn == (2, [composed])
 
 
 def test_more_of_a_kind_take_the_free_numbers_up_to_a_limit():
