@@ -96,7 +96,7 @@ def _replay(stack: ExitStack, args: argparse.Namespace, settings: Settings) -> i
     replay = Replay(Path(settings.camera.source).expanduser())
     display = Display(stack.enter_context(_window(args, settings)))
     home = stack.enter_context(scratch_copy())
-    kiosk = stack.enter_context(open_kiosk(Rig(replay, display=display), home, None, settings))
+    kiosk = stack.enter_context(open_kiosk(Rig(replay, display=display), home, None, settings, clock=replay.now))
     play_back(kiosk, replay)
     serve_console(stack, kiosk, args)
     main_loop(kiosk, Watchdog(), display.intents)

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from kiosk.sim.world import HALF_HEIGHT, HALF_WIDTH, World
+from kiosk.sim.world import HALF_HEIGHT, HALF_WIDTH, Place, World
 from vision.reading import Array
 
 MM_PER_CELL = 2
@@ -45,7 +45,7 @@ def gains(world: World, now: float, thrown: Array, exposure: float) -> Array | N
     return cv2.convertScaleAbs(cv2.sqrt(cv2.divide(light, thrown + np.float32(steady))), alpha=ONE * exposure)
 
 
-def _lit(arms: list[tuple[tuple[float, float], ...]], offset: tuple[float, float], width_mm: float) -> Array:
+def _lit(arms: list[tuple[Place, Place]], offset: tuple[float, float], width_mm: float) -> Array:
     lit = np.ones(_SHAPE, np.float32)
     for arm in arms:
         start, end = (

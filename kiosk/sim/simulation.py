@@ -124,7 +124,8 @@ class Autoplay(Simulation):
     ) -> None:
         """With `projected`, the kiosk throws an illustrated map on a blank mat."""
         self.now = 1000.0
-        super().__init__(rules, settings, seed, lambda: self.now, **({"blank_mat": projected} | options))
+        options.setdefault("blank_mat", projected)
+        super().__init__(rules, settings, seed, lambda: self.now, **options)
         if projected:
             self.project_map(printed_map(seed, *MAP_SIZE, MAP_PX_PER_MM))
         if named and self.players.fighters:

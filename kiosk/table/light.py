@@ -58,7 +58,7 @@ class Light:
         self._rows = np.zeros(frame.shape[0], np.float32)
         self._shade = np.ones((1, 1), np.float32)
         self._across = np.linspace(-1, 1, frame.shape[1], dtype=np.float32)
-        self.on_cells = np.ones(frame.shape, np.float32)
+        self.on_cells: Array = np.ones(frame.shape, np.float32)
         self._margins: tuple[Array, Array, Array, Array] | None = None
 
     def on(self, window: Window) -> Array:
@@ -79,7 +79,8 @@ class Light:
         trust = np.minimum(seen / 50, 1) ** 2 * (seen < 250) * usable[samples] / (1 + (error / 40) ** 2)
         if trust.sum() < 0.02 * trust.size:
             return
-        light, thrown, across = ((seen + 1) / (colours + 1)) ** 2, thrown / 255, self._across[samples[1]]
+        light, across = ((seen + 1) / (colours + 1)) ** 2, self._across[samples[1]]
+        thrown /= 255
         room, projector = self.room[:, None, None], self.projector[:, None, None]
         slope, rows = self._slope, np.zeros((seen.shape[1], 1), np.float32)
         exposure = np.median((light / (room * (1 + slope * across) + projector * thrown))[1][usable[samples]])

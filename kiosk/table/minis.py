@@ -80,7 +80,8 @@ class Minis:
             self.standing.remove(thing)
             thing.taken_at = motion.now
         self.in_hand = [each for each in self.in_hand + taken if motion.now - each.taken_at < IN_HAND_S][-MOST_THINGS:]
-        covered &= grow(due, BASE * motion.die_cells) & ~scenery & ~grid.discs(self.circles(1.3))
+        known = [(each.mini.at, 1.25 * each.mini.radius) for each in self.standing if not each.in_map]
+        covered &= grow(due, BASE * motion.die_cells) & ~scenery & ~grid.discs(known)
         covered &= ~grow(border(grid.shape), 0.7 * motion.die_cells)  # where only shoulders and their shadows come
         arrived = []
         for at, radius, small in self._blobs(covered):
@@ -176,7 +177,7 @@ class Minis:
             filled = fill_gaps(covered, 0.15 * width)
             fullness = density(filled, 1.1 * width) + 0.5 * density(covered, 0.7 * width)
             depth = cv2.distanceTransform(filled.view(np.uint8), cv2.DIST_L2, 3)
-            _, _, _, (column, row) = cv2.minMaxLoc(fullness + depth / width)
+            _, _, _, (column, row) = cv2.minMaxLoc(cv2.scaleAdd(depth, 1 / width, fullness))
             at, radius = grid.point(column, row), float(depth[row, column]) * grid.cell
             radius = radius if radius > 1.4 * self._base else self._base
             blobs.append((at, radius, self._share_of(filled, Mini(0, at, radius)) < 0.45))

@@ -110,7 +110,8 @@ class MissingDice:
             return False
         if under_arm and share(~hidden[lines]) < 0.9:
             return False
-        if _shows(picture, bare, place, core & ~pieces) or _shows(picture, place.before, place, core):
+        as_before = _without_shade(picture, place.before, ring)
+        if _shows(picture, bare, place, core & ~pieces) or _shows(as_before, place.before, place, core):
             return True
         # In the projector's glare, the map does not look as it did in another light.
         known = place.map_known and share(picture.lit_differently(bare)[core]) < 0.5

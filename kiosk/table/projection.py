@@ -44,7 +44,7 @@ class Throw:
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        self.light = np.full((*grid.shape, 3), 255, np.uint8)
+        self.light: Array = np.full((*grid.shape, 3), 255, np.uint8)
         """In proportion to the light's power, where 255 is the projector's white."""
         self.lanes = grid.mask()
         self.tinted = grid.mask()

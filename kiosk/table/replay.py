@@ -102,11 +102,12 @@ class Replay(Camera):
 
     def __init__(self, folder: Path, clock: Callable[[], float] = time.monotonic) -> None:
         self.on_projection: Callable[[Projection], None] = lambda projection: None
-        self.on_note: Callable[[Event], None] = lambda event: None
+        self.on_note: Callable[[Event], object] = lambda event: None
         """Both are called just before the frame that followed, on the thread that asks for it."""
         self._name, self._clock = folder.resolve().name, clock
         self._events = deque(read_events(folder))
         self._fulls = [event for event in self._events if event.kind == "full"]
+        self._opened_at = clock()
         self._began: float | None = None
         self._frame: Frame | None = None
         self._full: tuple[Event, Array | None] | None = None
@@ -114,6 +115,12 @@ class Replay(Camera):
     @property
     def is_over(self) -> bool:
         return not self._events
+
+    def now(self) -> float:
+        """The clock for the kiosk that watches. It waits for the frames, which a slow computer plays late."""
+        if self.is_over:
+            return self._clock()
+        return self._frame.taken_at if self._frame else self._opened_at
 
     def preview(self, after: float = 0.0, timeout: float = 0.0) -> Frame | None:
         began = self._began = self._began or self._clock()

@@ -55,7 +55,7 @@ class Scenery:
             return False
         covered = self._bare.covered(core)
         unlike = self._bare.unlikeness(box)
-        if unlike < SHOWS_THROUGH and self._bare.pattern_strength(box) > 8:
+        if unlike < SHOWS_THROUGH and self._bare.is_only_shaded(box):
             return None  # a picture on the map, in a shadow
         if reading.sure:
             brought = share(covered) >= 0.1 or unlike > UNLIKE

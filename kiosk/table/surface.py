@@ -54,9 +54,12 @@ class BareMap:
         unlike = motion.picture[window].unlikeness(self.picture[window], 0.7 * motion.die_cells)
         return float(unlike[motion.grid.disc(window, box.centre, 0.2 * box.size)].mean())
 
-    def pattern_strength(self, box: Box) -> float:
-        """The spread of the map's levels in the middle of this box."""
-        return float(self.picture.colours[self._motion.grid.window(box, 0.7)].std(axis=(0, 1)).max())
+    def is_only_shaded(self, box: Box) -> bool:
+        """Whether the middle of this box shows a pattern of the map's, in more or less light."""
+        window = self._motion.grid.window(box, 0.6)
+        seen, known = self._motion.picture[window], self.picture[window]
+        gain = float(np.median((known.colours + 3.0) / (seen.colours + 3.0)))
+        return bool(known.colours.std(axis=(0, 1)).max() > 8) and share(seen.brightened(gain).differs(known)) < 0.15
 
     def adopt(self, cells: Array) -> None:
         """What these cells show now is the map."""
@@ -91,8 +94,14 @@ class BareMap:
         self.picture = self.picture.shifted(matrix)
         np.maximum(self.picture.error, SHIFTED_ERROR, out=self.picture.error)
 
-    def start_afresh(self) -> None:
-        self.picture = self._motion.picture.copy()
+    def start_afresh(self, pieces: Array) -> bool:
+        """Gives whether it is the same map as before. If so, what is known of it under the pieces is kept."""
+        before, self.picture = self.picture, self._motion.picture.copy()
+        before = before.brightened(float(np.median((self.picture.colours + 3.0) / (before.colours + 3.0))))
+        same = share(without_specks(self.picture.differs(before))[~pieces]) < 0.03
+        if same:
+            self.picture.take(before, pieces)
+        return same
 
     def surface(self, light: Light, preview: Array) -> Surface:
         """One object for as long as it is nearly right, since the projection that is made from it must be steady."""

@@ -115,10 +115,12 @@ class Tracker:
     def _start_afresh(self, frame: Array) -> None:
         self.light = Light(frame, self._throw)
         self.motion.start_afresh(self.light.divide(frame))
-        self.bare.start_afresh()
-        self.minis.start_afresh()
-        self.register.start_afresh()
-        self._survey, self._stale = True, False
+        pieces = [(each.box.centre, each.box.size) for each in self.register.followed if each.die.presence != "lifted"]
+        self._survey = not self.bare.start_afresh(self._grid.discs(pieces + self.minis.circles(1.5)))
+        self._stale = False
+        if self._survey:
+            self.minis.start_afresh()
+            self.register.start_afresh()
 
     def _follow_shift(self, frame: Array) -> bool:
         """A bumped camera or a slid map moves every piece at once."""

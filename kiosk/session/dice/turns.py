@@ -13,6 +13,8 @@ from kiosk.session.steps import Action, Menu, Play, Step
 from kiosk.table.dice import Die, could_be, gap
 from kiosk.text import Text
 
+_IN_PLAY: tuple[Role, ...] = ("acting", "next", "waiting")
+
 
 def holders(scene: Scene) -> list[Entry]:
     """One combatant for each counter in this round."""
@@ -21,9 +23,11 @@ def holders(scene: Scene) -> list[Entry]:
 
 def status(scene: Scene, holder: Entry) -> Role:
     """A group's counter is in play until its last member has acted."""
-    statuses = {entry.status for entry in scene.sharing[holder.id]}
-    order: tuple[Role, ...] = ("acting", "next", "waiting")
-    return next((each for each in order if each in statuses), "done")
+    statuses = [entry.status for entry in scene.sharing[holder.id]]
+    for role in _IN_PLAY:
+        if role in statuses:
+            return role
+    return "done"
 
 
 def counter_of(scene: Scene, holder: Entry) -> int | None:
@@ -114,8 +118,10 @@ def marks(scene: Scene) -> tuple[Mark, ...]:
         label = mark.label if holder.anonymous and mark.colour else scene.name(holder.id)
         value = mark.value if counter is None or scene.traits.costs else counter
         role = "waiting" if scene.track.veiled and role != "acting" else role
-        mark = replace(mark, owner=holder.id, mini=scene.mini_beside(holder.id, mark.box), secret=holder.hidden)
-        shown[mark.id] = replace(mark, role=role, value=value, label=label)
+        mini = scene.mini_beside(holder.id, mark.box)
+        shown[mark.id] = replace(
+            mark, role=role, value=value, label=label, owner=holder.id, mini=mini, secret=holder.hidden
+        )
     others = [die for die in scene.dice if die.id not in shown and die.presence == "seen"]
     rank = {"acting": 0, "next": 1, "waiting": 2, "done": 3}
     return (

@@ -32,10 +32,10 @@ def test_a_replay_repeats_the_gms_gestures_and_sees_the_lift_for_itself(table, t
 
     now = 500.0
     replay, phases = Replay(tmp_path / "вечер", lambda: now), []
-    with open_kiosk(Rig(replay), clock=lambda: now) as kiosk:
+    with open_kiosk(Rig(replay), clock=replay.now) as kiosk:
         play_back(kiosk, replay)
         while not replay.is_over:
-            now += 0.125
+            now += 1  # a slow computer
             kiosk.watch()
             kiosk.tick([])
             phases.append(kiosk.session.inbox.view.track.now)
