@@ -4,15 +4,13 @@ import argparse
 import json
 import os
 import platform
-import resource
-import sys
 from collections.abc import Iterator
 from importlib import import_module
 
-from kiosk.bench import Figure
+from kiosk.bench import Figure, peak_memory_mb
 from kiosk.errors import KioskError
 
-SUBJECTS = ("reading", "table", "drawing", "fights", "taps", "console")
+SUBJECTS = ("reading", "table", "drawing", "maps", "fights", "taps", "console")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,8 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _measure(subject: str, rounds: int) -> Iterator[Figure]:
     module = import_module(f"kiosk.bench.{subject}")
     yield from module.measure(rounds) if subject == "soak" else module.measure()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    yield Figure("peak memory so far", peak, "MB")
+    yield Figure("peak memory so far", peak_memory_mb(), "MB")
 
 
 def _line(figure: Figure) -> str:

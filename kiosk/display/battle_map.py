@@ -1,24 +1,25 @@
 """The layer of the projected map, with its templates' sizes, the keys' cursor and the line for the ruler."""
 
+import numpy as np
 import pygame
 
+from calibration.spaces import Array
 from kiosk.display import theme
+from kiosk.display.layout import NAME
 from kiosk.display.scene import Scene
 from kiosk.display.sprites import pill, text
+from kiosk.display.window import surface_of
 from kiosk.maps.ruler import line_on
 from kiosk.text import word
 
-_LETTERING = 25
+_USUAL_MASKS = (0xFF0000, 0xFF00, 0xFF, 0)
 
 
 def draw(scene: Scene) -> None:
     view, canvas = scene.view, scene.canvas
     if view.map.frame and view.calm in (None, "map"):
-        pixels = view.map.frame.pixels
-        picture = pygame.image.frombuffer(pixels.data, (pixels.shape[1], pixels.shape[0]), "BGRA")
-        picture.set_alpha(None)
-        area = picture.get_rect() if view.calm else canvas.on_screen(scene.play_area)
-        canvas.screen.blit(picture, area, area)
+        area = canvas.screen.get_rect() if view.calm else canvas.on_screen(scene.play_area)
+        _copy(view.map.frame.pixels, canvas.screen, area)
         for place, feet in view.map.frame.labels:
             if area.collidepoint(place):
                 _label(scene, word("map.feet", view.language, feet), canvas.from_screen(*place))
@@ -29,8 +30,17 @@ def draw(scene: Scene) -> None:
         _draw_ruler_line(scene)
 
 
+def _copy(pixels: Array, screen: pygame.Surface, area: pygame.Rect) -> None:
+    area = area.clip(0, 0, pixels.shape[1], pixels.shape[0])  # the window may have just been resized
+    part = np.s_[area.top : area.bottom, area.left : area.right]
+    if screen.get_bitsize() == 32 and screen.get_masks() == _USUAL_MASKS:  # four times as quick as a blit
+        pygame.surfarray.pixels2d(screen).T[part] = pixels.view(np.uint32)[..., 0][part]
+    else:
+        screen.blit(surface_of(pixels[part][..., :3]), area)
+
+
 def _label(scene: Scene, words: str, at: tuple[float, float]) -> None:
-    scene.canvas.centre(pill(text(words, _LETTERING * scene.text_unit, theme.WHITE), theme.NIGHT), at)
+    scene.canvas.centre(pill(text(words, NAME * scene.text_unit, theme.WHITE), theme.NIGHT), at)
 
 
 def _draw_ruler_line(scene: Scene) -> None:

@@ -7,11 +7,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from calibration.spaces import Array
-from kiosk.maps.images import shrunk
 from kiosk.maps.scale import Scale, of_width
 
-_WORKING_SIDE = 2400
-_FEWEST_PIXELS, _FEWEST_SQUARES, _CANDIDATES, _WIDEST_LINE = 12, 4, 14, 4
+_FEWEST_PIXELS, _FEWEST_SQUARES, _CANDIDATES, _WIDEST_LINE = 12, 4, 14, 5
 _FAINT = 6
 """In grey levels. No line counts for more than this, so that a long faint one outweighs a short wall."""
 _PLAIN = 4.0
@@ -28,15 +26,17 @@ class _Lines(NamedTuple):
 
 
 def from_grid(image: Array) -> Scale | None:
-    grey = cv2.cvtColor(shrunk(image, _WORKING_SIDE), cv2.COLOR_BGR2GRAY)
+    """For a picture of a few thousand pixels a side at most."""
+    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     profiles = [_profile(grey), _profile(cv2.transpose(grey))]
-    found = [(_fit(profiles, lag, sign), sign) for lag in _repeats(profiles) for sign in (1, -1)]
+    repeats = _repeats(profiles)
+    found = [(_fit(profiles, lag, sign), sign) for lag in repeats[:_CANDIDATES] for sign in (1, -1)]
     if not found:
         return None
     best, sign = max(found)
     # Every second line makes a grid too. Floor tiles make a finer one, but it is weaker.
     lags = {round(best.period / parts) for parts in range(2, int(best.period / _FEWEST_PIXELS) + 1)}
-    finer = (_fit(profiles, lag, sign) for lag in sorted(lags))
+    finer = (_fit(profiles, lag, sign) for lag in sorted(lags) if {lag - 1, lag, lag + 1} & set(repeats))
     lines = next((each for each in finer if each.strength >= best.strength / 2), best)
     if lines.strength < _PLAIN:
         return None
@@ -52,7 +52,7 @@ def _is_whole(squares: float) -> bool:
 
 def _profile(grey: Array) -> Array:
     """How much lighter each column is than both of its sides, or darker, all the way down."""
-    columns = cv2.blur(grey, (1, 5))[::2].astype(np.int16)
+    columns = cv2.resize(grey, (grey.shape[1], len(grey) // 4), interpolation=cv2.INTER_AREA).astype(np.int16)
     left, right = (np.roll(columns, by, axis=1) for by in (_WIDEST_LINE, -_WIDEST_LINE))
     ridges = columns - np.clip(columns, np.minimum(left, right), np.maximum(left, right))
     profile = np.clip(ridges, -_FAINT, _FAINT).mean(axis=0)
@@ -61,14 +61,14 @@ def _profile(grey: Array) -> Array:
 
 
 def _repeats(profiles: list[Array]) -> list[int]:
-    """The distances at which the profiles are most like themselves."""
+    """The distances at which the profiles are like themselves, the most alike first."""
     longest = min(map(len, profiles)) // _FEWEST_SQUARES + 2
     alike = np.zeros(longest)
     for profile in profiles:
         power = np.abs(np.fft.rfft(np.clip(profile, -10, 10), 2 * len(profile))) ** 2
         alike += np.fft.irfft(power)[:longest]
     peaks = [lag for lag in range(_FEWEST_PIXELS, longest - 1) if alike[lag - 1] < alike[lag] >= alike[lag + 1]]
-    return sorted(peaks, key=lambda lag: -alike[lag])[:_CANDIDATES]
+    return sorted((lag for lag in peaks if alike[lag] > 0.3 * alike[peaks].max()), key=lambda lag: -alike[lag])
 
 
 def _fit(profiles: list[Array], lag: int, sign: int) -> _Lines:

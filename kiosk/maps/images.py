@@ -1,11 +1,15 @@
-"""Reads JPEG, PNG and WebP through libvips, which shrinks a huge picture as it decodes it."""
+"""Reads JPEG, PNG and WebP through libvips, which works in strips and so needs little memory for a huge picture."""
 
 import logging
 import math
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import cv2
+import numpy as np
 
 from calibration.spaces import Array, Size
 from kiosk.errors import Refusal
@@ -14,6 +18,7 @@ MOST_MEGAPIXELS = 120
 KEPT_MEGAPIXELS = 24
 """A larger picture is shrunk to this, which bounds the kiosk's memory."""
 SHORTEST_SIDE, LONGEST_SIDE = 32, 60_000
+_QUALITY = 92
 _KINDS = {"JPEG": rb"\xff\xd8\xff", "PNG": rb"\x89PNG", "WebP": rb"RIFF....WEBP"}
 
 
@@ -22,17 +27,12 @@ def kind_of(start: bytes) -> str | None:
     return next((kind for kind, mark in _KINDS.items() if re.match(mark, start, re.DOTALL)), None)
 
 
-def read_image(source: Path | bytes, kind: str) -> tuple[Array, Size]:
-    """The upright picture in blue, green and red, with white for transparency, and its size before any shrinking."""
-    logging.getLogger("pyvips").setLevel(logging.ERROR)  # it reports every step
-    import pyvips  # only a kiosk that is given a map pays for it
-
-    pyvips.cache_set_max(0)
-    data = (
-        pyvips.Source.new_from_file(str(source)) if isinstance(source, Path) else pyvips.Source.new_from_memory(source)
-    )
-    try:
-        header = pyvips.Image.new_from_source(data, "", access="sequential").autorot()
+def as_jpeg(source: Path | bytes, kind: str) -> tuple[bytes, Size]:
+    """The upright picture, with white for transparency, and its size before any shrinking."""
+    with _libvips(kind) as vips:
+        is_file = isinstance(source, Path)
+        data = vips.Source.new_from_file(str(source)) if is_file else vips.Source.new_from_memory(source)
+        header = vips.Image.new_from_source(data, "", access="sequential").autorot()
         width, height = header.width, header.height
         if width * height > MOST_MEGAPIXELS * 1e6:
             raise Refusal("map.many_pixels", width, height, MOST_MEGAPIXELS)
@@ -40,13 +40,32 @@ def read_image(source: Path | bytes, kind: str) -> tuple[Array, Size]:
             raise Refusal("map.sides", width, height, SHORTEST_SIDE, LONGEST_SIDE)
         scale = min(1, math.sqrt(KEPT_MEGAPIXELS * 1e6 / (width * height)))
         fault = "warning" if kind == "JPEG" else "error"  # libjpeg only warns of corrupt data
-        image = pyvips.Image.thumbnail_source(
+        image = vips.Image.thumbnail_source(
             data, round(width * scale), height=round(height * scale), option_string=f"fail_on={fault}"
         ).colourspace("srgb")
-        pixels = (image.flatten(background=255) if image.hasalpha() else image).numpy()
+        opaque = image.flatten(background=255) if image.hasalpha() else image
+        return opaque.jpegsave_buffer(Q=_QUALITY, keep="none"), (width, height)
+
+
+def decoded(jpeg: bytes, about: float) -> Array:
+    """Blue, green and red, at the half, quarter or eighth of its size whose longer side is nearest to `about`."""
+    with _libvips("JPEG") as vips:
+        header = vips.Image.jpegload_buffer(jpeg)
+        shrink = min((1, 2, 4, 8), key=lambda each: abs(math.log(max(header.width, header.height) / each / about)))
+        pixels = vips.Image.jpegload_buffer(jpeg, shrink=shrink, access="sequential", fail_on="warning").numpy()
+    return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR, pixels))
+
+
+@contextmanager
+def _libvips(kind: str) -> Iterator[Any]:
+    logging.getLogger("pyvips").setLevel(logging.ERROR)  # it reports every step
+    import pyvips  # only a kiosk that is given a map pays for it
+
+    pyvips.cache_set_max(0)
+    try:
+        yield pyvips
     except pyvips.Error as error:
         raise Refusal("map.damaged", kind) from error
-    return cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR, pixels), (width, height)
 
 
 def shrunk(image: Array, longest: int) -> Array:

@@ -98,16 +98,12 @@ class Library:
 
     def _keep(self, entry: Entry, read: ReadMap) -> Entry:
         preview = shrunk(read.image, _PREVIEW_SIDE)
-        copies: dict[Copy, Array] = {
-            "picture": read.image,
-            "preview": preview,
-            "thumbnail": shrunk(preview, _THUMBNAIL_SIDE),
-        }
+        thumbnail = shrunk(preview, _THUMBNAIL_SIDE)
+        copies: dict[Copy, bytes] = {"picture": read.jpeg, "preview": _small(preview), "thumbnail": _small(thumbnail)}
         folder = self._folder / entry.id
         try:
-            for copy, image in copies.items():
-                quality = [cv2.IMWRITE_JPEG_QUALITY, 93 if copy == "picture" else 82]
-                write_atomically(self.path(entry.id, copy), cv2.imencode(".jpg", image, quality)[1].tobytes())
+            for copy, jpeg in copies.items():
+                write_atomically(self.path(entry.id, copy), jpeg)
             _walls_file(folder).save(read.walls)
             _entry_file(folder).save(entry)  # last, since it is what lists the map
         except OSError:
@@ -142,6 +138,10 @@ class Library:
 
     def walls(self, entry: Entry) -> Walls:
         return _walls_file(self._folder / entry.id).load() or []
+
+
+def _small(image: Array) -> bytes:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()
 
 
 def _entry_file(folder: Path) -> VersionedFile[Entry]:

@@ -7,19 +7,22 @@ from calibration.spaces import Array
 from kiosk.errors import Refusal
 from kiosk.maps import scale
 from kiosk.maps.grid import from_grid
-from kiosk.maps.images import kind_of, read_image
+from kiosk.maps.images import as_jpeg, decoded, kind_of
 from kiosk.maps.vtt import read_vtt
 from kiosk.rules.fog import Point
 
 MOST_MEGABYTES = 120
 MOST_BYTES = MOST_MEGABYTES * 2**20
+_REDUCED_SIDE = 2400
 Walls = list[list[Point]]
 """Lines whose points are shares of the picture's width and height, so that they outlast a change of scale."""
 
 
 @dataclass(frozen=True)
 class ReadMap:
+    jpeg: bytes
     image: Array
+    """Reduced, if it is large."""
     scale: scale.Scale
     walls: Walls
 
@@ -37,16 +40,17 @@ def read_map(path: Path, name: str) -> ReadMap:
     if not start:
         raise Refusal("map.empty")
     if kind := kind_of(start):
-        image, size = read_image(path, kind)
+        jpeg, size = as_jpeg(path, kind)
     elif start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
         vtt = read_vtt(path)
         if not (kind := kind_of(vtt.image[:16])):
             raise Refusal("map.vtt_no_image")
-        image, size = read_image(vtt.image, kind)
+        jpeg, size = as_jpeg(vtt.image, kind)
         found = scale.of_squares(vtt.squares or (0, 0), size, "file")
         found = found or scale.of_pixels(vtt.pixels_a_square or 0, size, "file")
         if found:
             walls = [[(x / found.squares[0], y / found.squares[1]) for x, y in line] for line in vtt.walls]
     else:
         raise Refusal("map.kind")
-    return ReadMap(image, found or scale.from_name(name, size) or from_grid(image) or scale.guessed(size), walls)
+    image = decoded(jpeg, _REDUCED_SIDE)
+    return ReadMap(jpeg, image, found or scale.from_name(name, size) or from_grid(image) or scale.guessed(size), walls)

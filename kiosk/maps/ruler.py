@@ -38,7 +38,7 @@ def corners_of(calibration: Calibration | None) -> tuple[tuple[float, float], ..
 
 def line_on(screen: Size) -> Array:
     """The ends of the line to measure, in the screen's pixels."""
-    return np.array([[0.5 - _SHARE / 2, 0.4], [0.5 + _SHARE / 2, 0.4]]) * screen
+    return np.multiply([[0.5 - _SHARE / 2, 0.4], [0.5 + _SHARE / 2, 0.4]], screen)
 
 
 def measurement_file(folder: Path) -> VersionedFile[Measurement]:

@@ -25,7 +25,7 @@ _FAR_LEFT: dict[Edge, int] = {"bottom": 0, "left": 1, "top": 2, "right": 3}
 def follow_screen(session: Session, display: Display | None, calibration: Calibration | None) -> tuple[Menu, ...]:
     """Call it at every tick. It gives the map's questions for the GM."""
     shown, layout = session.context.shown_map, session.context.settings.current.display
-    screen = display and screen_of(display.window.size, layout.lane, layout.mirror, calibration)
+    screen = screen_of(display.window.size, layout.lane, layout.mirror, calibration) if display else None
     if screen != shown.screen or shown.has_news:
         shown.screen = screen
         session.refresh()

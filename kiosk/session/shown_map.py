@@ -44,7 +44,7 @@ class ShownMap:
 
     @property
     def tabletop(self) -> Tabletop | None:
-        return self.screen and tabletop(self.screen, self._measurement)
+        return tabletop(self.screen, self._measurement) if self.screen else None
 
     @property
     def busy(self) -> bool:
@@ -83,7 +83,7 @@ class ShownMap:
         state, table = self.filled(state), self.tabletop
         self._take_frame()
         entry = self.entry(state)
-        job = table and (entry and self.library.path(entry.id, "picture"), state, table)
+        job = (self.library.path(entry.id, "picture") if entry else None, state, table) if table else None
         if job and job != self._job and not self.busy:
             self._job = job
             if self._frame or state != MapState():
@@ -100,7 +100,7 @@ class ShownMap:
         painted, self._painting = self._painting, None
         try:
             self._frame = painted.result()
-        except KioskError:
+        except (KioskError, OSError):
             title = self._job[1].map if self._job else ""
             self._found = (title, None)
             self._warn(Text("map.lost", (title,)))

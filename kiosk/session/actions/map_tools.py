@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from typing import get_args
+from typing import cast, get_args
 
 from kiosk.errors import Refusal
 from kiosk.maps import placement
@@ -53,7 +53,11 @@ class _Cursor:
 
 
 @handles(FogRoom)
-def fog_room(context: Context, intent: FogRoom) -> Play:
+def fog_room(context: Context, intent: FogRoom) -> Step:
+    return _room_change(context, intent)
+
+
+def _room_change(context: Context, intent: FogRoom) -> Play:
     entry = entry_of(context)
     if not entry.has_walls:
         raise Refusal("map.no_walls")
@@ -62,7 +66,8 @@ def fog_room(context: Context, intent: FogRoom) -> Play:
     if not outlines:
         raise Refusal("map.no_room")
     try:
-        return play((do.Cover if intent.cover else do.Uncover)(outlines=[each.tolist() for each in outlines]))
+        kind = do.Cover if intent.cover else do.Uncover
+        return play(kind(outlines=tuple(each.tolist() for each in outlines)))
     except ValueError as error:
         raise Refusal("map.intricate_room") from error
 
@@ -96,7 +101,7 @@ def _moving(context: Context, stride: int) -> Menu:
         return _Repeat(play(do.PlaceMap(x=x, y=y)), again) if (x, y) != (state.x, state.y) else again
 
     def turn(by: int) -> Step:
-        return _Repeat(play(do.PlaceMap(turn=(state.turn + by) % 360)), again)
+        return _Repeat(play(do.PlaceMap(turn=cast(do.Degrees, (state.turn + by) % 360))), again)
 
     other_stride = Submenu(partial(_moving, context, _LONG_STEP if stride == 1 else 1))
     return _numpad(
@@ -133,7 +138,7 @@ def _choosing(context: Context, cursor: _Cursor) -> Menu:
         return at(replace(cursor, at=(x + by_x, y + by_y)) if on_map else cursor)
 
     def reveal_room() -> Step:
-        return _Repeat(fog_room(context, FogRoom(x + 0.5, y + 0.5)), done)
+        return _Repeat(_room_change(context, FogRoom(x + 0.5, y + 0.5)), done)
 
     done, anchored = at(_Cursor(cursor.at)), cursor.anchor is not None
     page = _numpad(

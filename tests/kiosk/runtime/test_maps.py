@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+import pygame
 import pytest
 
 from calibration.model import Calibration, Light
@@ -214,6 +215,21 @@ def test_a_template_far_larger_than_the_table_is_drawn_where_it_lies(start):
 def test_the_map_keeps_within_the_calibrated_white(start):
     table = start(encoded(np.full((90, 160, 3), 255, np.uint8)), "snow 16x9.png", replace(TILTED, light=Light(150)))
     assert table.picture().max() == 150
+
+
+def test_a_screen_with_another_pixel_layout_shows_the_same_map(start, monkeypatch):
+    table = start()
+    usual = table.picture()[:300]
+    monkeypatch.setattr(Window, "surface", pygame.Surface(SCREEN, depth=24))
+    table.keys("GX")
+    assert np.array_equal(table.picture()[:300], usual)
+
+
+@pytest.mark.parametrize("between, shown", [("map", True), ("light", False), ("black", False)])
+def test_between_fights(start, between, shown):
+    table = start(between_fights=between)
+    table.do({"do": "finish"})
+    assert bool(treasure_pixels(table.picture())) == shown
 
 
 def test_it_all_outlasts_a_restart_and_a_new_fight(start):
