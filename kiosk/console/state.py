@@ -35,8 +35,7 @@ class Moment:
 
 def players_state(view: View, language: str) -> Json:
     view = view.for_players()
-    track = _renumbered(_named_by_dice(view, language))
-    page = {"language": language, "track": _track(track)}
+    page = {"language": language, "track": _renumbered(_track(_named_by_dice(view, language)))}
     return {**_summary(view.track, [entry.name for entry in view.track.entries]), "page": page}
 
 
@@ -46,14 +45,14 @@ def gm_state(moment: Moment, language: str) -> Json:
     def words(text: Text | None) -> str | None:
         return say(text, language) if text else None
 
+    # Once the round is open, a counter that is not on the table shows only as its combatant's row.
+    dice = view.marks if view.stage == "counters" else [mark for mark in view.marks if mark.box]
     page = {
         "language": language,
         "track": _track(_named_by_dice(view, language)),
         "stage": view.stage,
         "count": words(view.count),
-        "dice": [
-            _die(mark) | {key: words(getattr(mark, key)) for key in ("label", "doubt", "hint")} for mark in view.marks
-        ],
+        "dice": [_die(mark) | {key: words(getattr(mark, key)) for key in ("label", "doubt", "hint")} for mark in dice],
         "questions": [
             {"id": asked.id, "text": words(asked.text), "options": [*map(words, asked.options)], "mark": asked.mark}
             for asked in view.questions
@@ -77,7 +76,6 @@ def gm_state(moment: Moment, language: str) -> Json:
 
 
 def _summary(track: Track, names: list[str]) -> Json:
-    shown = ("status", "counter", "die", "recovering", "delayed", "down", "hidden")
     named = list(zip(names, track.entries, strict=True))
     return {
         "rules": track.rules,
@@ -86,9 +84,17 @@ def _summary(track: Track, names: list[str]) -> Json:
         "now": track.now or None,
         "active": [name for name, entry in named if entry.status == "acting"],
         "combatants": [
-            {"name": name}
-            | {key: getattr(entry, key) for key in shown}
-            | {"effects": {one.label: one.rounds for one in entry.effects}}
+            {
+                "name": name,
+                "status": entry.status,
+                "counter": entry.counter,
+                "die": entry.die,
+                "recovering": entry.recovering,
+                "delayed": entry.delayed,
+                "down": entry.down,
+                "hidden": entry.hidden,
+                "effects": {one.label: one.rounds for one in entry.effects},
+            }
             for name, entry in named
         ],
     }
@@ -113,16 +119,17 @@ def _named_by_dice(view: View, language: str) -> Track:
     return replace(view.track, entries=tuple(entries))
 
 
-def _renumbered(track: Track) -> Track:
+def _renumbered(track: Json) -> Json:
     """Ids are given out in turn, so a gap among them would betray a hidden monster."""
-    ids = {entry.id: str(place) for place, entry in enumerate(track.entries)}
-    barrel = track.barrel
-    return replace(
-        track,
-        entries=tuple(replace(one, id=ids[one.id], shares=ids.get(one.shares, ids[one.id])) for one in track.entries),
-        slots=tuple(replace(slot, ids=tuple(ids[id] for id in slot.ids)) for slot in track.slots),
-        barrel=barrel and replace(barrel, staves=tuple(replace(stave, id=ids[stave.id]) for stave in barrel.staves)),
-    )
+    entries = track.get("entries", ())
+    ids = {entry["id"]: str(place) for place, entry in enumerate(entries)}
+    for entry in entries:
+        entry.update(id=ids[entry["id"]], shares=ids.get(entry.get("shares"), ids[entry["id"]]))
+    for slot in track["slots"]:
+        slot["ids"] = [ids[id] for id in slot["ids"]]
+    for stave in track["barrel"]["staves"] if track["barrel"] else ():
+        stave["id"] = ids[stave["id"]]
+    return track
 
 
 def _die(mark: Mark) -> Json:

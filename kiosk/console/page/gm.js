@@ -4,7 +4,7 @@ import { speak } from "./language.js";
 import { Dock, Toast } from "./parts/dock.js";
 import { Header, Waiting } from "./parts/header.js";
 import { BlackoutButton, Notices } from "./parts/status.js";
-import { language, onChange, page, store } from "./store.js";
+import { onChange, page, store } from "./store.js";
 import { ignoreDoubleTaps } from "./taps.js";
 import { FightView } from "./views/fight.js";
 import { MapView } from "./views/map.js";
@@ -24,7 +24,7 @@ function Console() {
     null,
     Header(BlackoutButton()),
     div(
-      { class: "stage", "aria-busy": store.sending },
+      { class: "stage", "aria-busy": store.slow },
       main({ key: tab === "play" ? page().stage : tab, inert: Boolean(sheet) }, Notices(), h(VIEWS[tab])),
       sheet && h(sheet.draw, sheet.props),
       Toast(),
@@ -36,7 +36,6 @@ function Console() {
 history.replaceState(null, "", "/"); // the secret is in a cookie now: keep it off the screen
 ignoreDoubleTaps();
 onChange(() => {
-  document.documentElement.lang = language();
   render(h(Console), document.body);
 });
 speak();

@@ -2,7 +2,7 @@
 import { Fragment, h, render, tags } from "./dom.js";
 import { Header, Waiting } from "./parts/header.js";
 import { Crib, Order, Result, Summary, Timeline } from "./parts/track.js";
-import { language, onChange, page, store, update } from "./store.js";
+import { onChange, page, store, update } from "./store.js";
 import { follow } from "./stream.js";
 import { t } from "./words.js";
 
@@ -33,7 +33,6 @@ function Players() {
 }
 
 onChange(() => {
-  document.documentElement.lang = language();
   render(h(Players), document.body);
 });
 update({ language: new URLSearchParams(location.search).get("lang") });

@@ -6,6 +6,7 @@ import { t } from "./words.js";
 const ANSWER_MS = 4000;
 const RETRY_MS = 700;
 const GOOD_NEWS_MS = 3000;
+const SLOW_MS = 600;
 const UNDO_MS = 10000;
 const CATCH_UP_MS = 1000;
 const GIVE_UP_MS = 30000;
@@ -45,13 +46,18 @@ export async function post(path, fields = {}) {
     tell(t("still-sending"));
     return false;
   }
-  update({ sending: true, toast: null });
+  // A quick answer costs one drawing of the page: that of the new state.
+  store.sending = true;
+  if (store.toast) update({ toast: null });
+  const waiting = setTimeout(() => update({ slow: true }), SLOW_MS);
   const { revision } = store.state;
   const answer = await deliver(path, { ...fields, request: newName(), revision });
   // The answer may overtake the new state, and a tap made in between would be refused as stale.
   const behind = () => answer.revision && answer.revision !== revision && store.state?.revision === revision;
   for (const end = Date.now() + CATCH_UP_MS; behind() && Date.now() < end;) await pause(10);
-  update({ sending: false });
+  clearTimeout(waiting);
+  store.sending = false;
+  if (store.slow) update({ slow: false });
   if (answer.overridable && fields.commands) {
     tell(answer.error, { label: t("override"), run: () => post(path, { ...fields, override: true }) });
   } else if (answer.status !== 200) tell(answer.error);

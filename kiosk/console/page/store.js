@@ -7,6 +7,7 @@ export const store = {
   sheet: null,
   toast: null,
   sending: false,
+  slow: false, // it has been sending for long enough to say so
   firstToAct: null, // among several who share a phase
   uploads: 0, // rises when the rosters change, which the state does not tell
 };
@@ -19,6 +20,8 @@ function redraw() {
   if (drawing) return queueMicrotask(redraw);
   drawing = true;
   try {
+    const root = document.documentElement;
+    if (root.lang !== language()) root.lang = language(); // setting it restyles the whole page
     draw();
   } finally {
     drawing = false;
@@ -77,4 +80,6 @@ let sheets = 0;
 
 /** `sheet` is a component. It gets `props` each time that it is drawn. */
 export const openSheet = (sheet, props = {}) => update({ sheet: { draw: sheet, props: { ...props, key: sheets++ } } });
-export const closeSheet = () => update({ sheet: null });
+export function closeSheet() {
+  if (store.sheet) update({ sheet: null });
+}

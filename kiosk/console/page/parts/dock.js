@@ -1,6 +1,6 @@
 import { classes, tags } from "../dom.js";
 import { intend, post } from "../send.js";
-import { acting, entryOf, page, store, update } from "../store.js";
+import { acting, closeSheet, entryOf, page, store, update } from "../store.js";
 import { t } from "../words.js";
 import { CloseUp } from "./close-up.js";
 import { Button, Chips, IconButton } from "./controls.js";
@@ -12,7 +12,7 @@ const { div, footer, nav, p, small, span } = tags;
 
 async function press(path, fields) {
   if (!(await post(path, fields))) return;
-  update({ sheet: null });
+  closeSheet();
   if (store.tab === "play") document.querySelector("main").scrollTo(0, 0); // where the next turn is
 }
 
@@ -71,8 +71,8 @@ export function Dock({ tabs }) {
 }
 
 export function Toast() {
-  const { toast, sending } = store;
-  if (sending && !toast) return div({ class: "toast late", role: "status" }, t("sending"));
+  const { toast, slow } = store;
+  if (slow && !toast) return div({ class: "toast", role: "status" }, t("sending"));
   if (!toast) return null;
   return div(
     { class: classes("toast", toast.good && "good", (store.sheet || store.tab !== "play") && "raised"), role: "alert" },
