@@ -1,6 +1,5 @@
 """What a handler or a menu can reach."""
 
-import math
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -51,8 +50,8 @@ class Panels:
     """What Next does once it has taken the sign down."""
     crib: bool = False
     blackout: bool = False
-    finished_at: float = -math.inf
-    """When the GM finished the open fight, on the kiosk's clock."""
+    calm_since: float | None = None
+    """When the GM last finished or paused a fight, on the kiosk's clock."""
 
 
 @dataclass

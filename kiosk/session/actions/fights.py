@@ -3,7 +3,6 @@
 Between fights the open fight is a finished one. A pause opens an empty finished fight, which keeps the map up.
 """
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -61,7 +60,6 @@ def start(context: Context, intent: intents.NewFight) -> None:
         heroes = (hero for hero in load_party(context.home) if hero.name not in added)
         rest[:0] = parse_all(joining.new_fight(Encounter(rules=intent.rules), heroes, context.chance).commands)
     context.open_fight.start([first, *carried_over(context.scene.fight.map), *rest], intent.title)
-    context.panels.finished_at = -math.inf
 
 
 @handles(intents.NextFight)
@@ -85,13 +83,14 @@ def resume(context: Context, intent: intents.ResumeFight) -> None:
 def pause(context: Context, intent: PauseFight) -> None:
     fight = context.scene.fight
     start(context, intents.NewFight(fight.rules, options_of(fight), party=False, commands=({"do": "finish"},)))
+    context.panels.calm_since = context.clock()
 
 
 @handles(FinishFight)
 def finish(context: Context, intent: FinishFight) -> Step:
     if context.scene.fight.finished:
         raise Refusal("refused.unavailable")
-    context.panels.finished_at = context.clock()
+    context.panels.calm_since = context.clock()
     return play(rules.Finish())
 
 

@@ -10,7 +10,7 @@ from kiosk.session.actions.party import SaveHero
 from kiosk.store.encounters import Encounter, Foes, load_encounters
 from kiosk.store.party import load_parties, load_party, save_party
 from kiosk.text import say
-from tests.kiosk.session.keys import options, write
+from tests.kiosk.session.keys import click, options, write
 
 GOBLINS, GHOST = Foes(creature=Add(name="Goblin", hp=7), count=3), Foes(creature=Add(name="Ghost", hidden=True))
 
@@ -30,10 +30,7 @@ def test_a_clicker_starts_each_prepared_fight_in_turn(start, home):
     game.send(SaveEncounter(Encounter(title="Ford", rules="action-points", foes=(GOBLINS, GHOST))))
     game.send(SaveEncounter(Encounter(title="Crypt", rules="tabletop", foes=(GHOST,))))
     game.keys("M")
-    for wanted in ("Fight", "New fight", "Prepared fights", "Ford"):
-        while not options(game)[game.view.menu.highlighted].startswith(wanted):
-            game.keys(">")
-        game.keys("E")
+    click(game, "Fight", "New fight", "Prepared fights", "Ford")
     assert (game.view.rules, names(game)) == ("action-points", ["Odo", "Goblin 1", "Goblin 2", "Goblin 3", "Ghost"])
     assert len(game.view.players_track.entries) == 4
     fight_menu(game, "Finish")
@@ -51,7 +48,7 @@ def test_between_fights_the_table_is_calm_and_one_key_starts_the_next(start):
     fight_menu(game, "Finish")
     game.put(3, 100, "d20")
     assert (game.view.calm, game.view.for_players().marks) == ("map", ())
-    assert [say(line, "en") for line in game.view.sign.lines] == ["Rounds: 0", "Dead: Wolf"]
+    assert [say(line, "en") for line in game.view.sign.lines] == ["Rounds: 0", "Dead: Wolf", "Press Enter to play on"]
     game.keys("E")
     assert (game.view.calm, game.session.store.fight.options.reroll, len(game.view.marks)) == (None, True, 1)
 
@@ -66,6 +63,10 @@ def test_a_fight_is_named_paused_resumed_deleted_and_brought_back(start, home):
     game.session.store.close()
     game = start(folder=home)
     assert (game.view.calm, game.counters, game.session.store.fight.map.grid) == ("map", [], True)
+    assert say(game.view.sign.title, "en") == "Between fights"
+    game.now += 21
+    game.session.refresh()
+    assert game.view.sign is None
     game.keys("E E")
     assert (game.view.calm, game.counters) == (None, [3, 5])
     fight_menu(game, "Delete a fight", "Брод 2, round 1")

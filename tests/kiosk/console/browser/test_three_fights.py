@@ -75,9 +75,12 @@ def test_an_evening_of_three_fights(any_phone, table, tmp_path):
     phone.look("evening-new")
     phone.tap("The ford")
     table.roll(("d6", 1), ("d8", 2, 7))
+    phone.tap("Ardric", "footer")
     phone.look("evening-dice")
     phone.tap("7?", ".dice")
     phone.number(2)
+    if table.view.questions:
+        phone.tap("Ogre", "footer")
     roll(phone, Bree=3, Goblin=4)
     phone.look("evening-turn")
     phone.tap("Halberd", ".actions")
