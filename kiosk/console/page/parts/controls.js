@@ -1,5 +1,5 @@
 import { classes, component, h, range, tags, useEffect, useRef, useState } from "../dom.js";
-import { closeSheet } from "../store.js";
+import { closeSheet, store } from "../store.js";
 import { t } from "../words.js";
 import { Icon } from "./icons.js";
 
@@ -143,6 +143,14 @@ export function Gone() {
 }
 
 export const thenClose = async (sent) => (await sent) && closeSheet();
+
+/** The next turn is at the top of the view, wherever the GM had scrolled to. */
+export async function thenNextTurn(sent) {
+  if (!(await sent)) return false;
+  closeSheet();
+  if (store.tab === "play") document.querySelector("main").scrollTo(0, 0);
+  return true;
+}
 
 /** Asks for one line of text. `onDone` resolves to true once it is taken. */
 export function TextSheet({ title, text = "", onDone, ...props }) {

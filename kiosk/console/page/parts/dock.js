@@ -1,20 +1,16 @@
 import { classes, tags } from "../dom.js";
 import { intend, post } from "../send.js";
-import { acting, closeSheet, entryOf, page, store, update } from "../store.js";
+import { acting, entryOf, page, store, update } from "../store.js";
 import { t } from "../words.js";
 import { CloseUp } from "./close-up.js";
-import { Button, Chips, IconButton } from "./controls.js";
+import { Button, Chips, IconButton, thenNextTurn } from "./controls.js";
 import { Icon } from "./icons.js";
 import { MapQuestion } from "./map-question.js";
 import { LateRolls } from "./rolls.js";
 
 const { div, footer, nav, p, small, span } = tags;
 
-async function press(path, fields) {
-  if (!(await post(path, fields))) return;
-  closeSheet();
-  if (store.tab === "play") document.querySelector("main").scrollTo(0, 0); // where the next turn is
-}
+const press = (path, fields) => thenNextTurn(post(path, fields));
 
 const key = (name, props) => Button([Icon(name), span(null, t(name))], () => press(`/api/${name}`), props);
 

@@ -1,9 +1,9 @@
 // Declaring actions that cost points: presets, chains, and a cost that is not among the presets.
 import { range, tags, useEffect, useState } from "../dom.js";
 import { landingText } from "../parts/barrel.js";
-import { Button, Chips, Field, NumberPad, Toggle } from "../parts/controls.js";
+import { Button, Chips, Field, NumberPad, Toggle, thenNextTurn } from "../parts/controls.js";
 import { command, request, useFetched } from "../send.js";
-import { closeSheet, page, store } from "../store.js";
+import { page, store } from "../store.js";
 import { t } from "../words.js";
 import { turnPath } from "./knockback.js";
 
@@ -33,11 +33,7 @@ export function Points({ id }) {
   const presets = choices.filter((choice) => choice.key === "preset");
   const other = typed === undefined && !presets.length ? { label: "" } : typed;
 
-  const send = async (...commands) => {
-    if (!(await command(...commands))) return;
-    setChain(null);
-    closeSheet();
-  };
+  const send = async (sent) => (await thenNextTurn(command(sent))) && setChain(null);
   const declare = ({ label, cost, pool, shot }) =>
     chain ? setChain([...chain, { label, cost, pool, shot }]) : send({ do: "act", id, label, cost, pool, shot });
   const declareOther = (cost) => declare({ label: other.label.trim(), cost, pool: other.mental ? "mental" : null });

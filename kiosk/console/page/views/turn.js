@@ -1,6 +1,6 @@
 // One combatant's actions, each a single tap, with the die that it will leave them.
 import { h, tags, useState } from "../dom.js";
-import { Button, Chips, Choice, Gone, Sheet, Toggle, thenClose } from "../parts/controls.js";
+import { Button, Chips, Choice, Gone, Sheet, Toggle, thenNextTurn } from "../parts/controls.js";
 import { DieBadge } from "../parts/icons.js";
 import { Tags } from "../parts/track.js";
 import { command, useFetched } from "../send.js";
@@ -32,7 +32,7 @@ function Actions({ id }) {
   const options = fresh || last; // the buttons stay in place, but dead, for the moment that the new dice take
   if (!options) return null;
 
-  const act = (choice) => thenClose(command(choice.command));
+  const act = (choice) => thenNextTurn(command(choice.command));
   const action = (choice) =>
     Button(
       [

@@ -12,7 +12,7 @@ import pytest
 from kiosk.text import LANGUAGES, word
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
+PATIENCE_MS = 60_000
 BETWEEN_TAPS_S, BOUNCE_PX = 0.45, 40  # or the page takes two taps in one place for a bouncing thumb
 MIDDLE_IN_VIEW = """(button) => {
     button.scrollIntoView({ block: "center", inline: "nearest" });
