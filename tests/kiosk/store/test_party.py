@@ -48,3 +48,10 @@ def test_a_damaged_party_is_reported_and_set_aside(home, ruin):
     assert "party.json was damaged" in say(reports.pop(), "en")
     save_party(home, [Add(name="A")])
     assert (load_party(home)[0].name, (home / "party.damaged-1.json").read_text()) == ("A", ruin)
+
+
+def test_the_stored_sample_of_version_2_opens(home):
+    home.mkdir()
+    shutil.copy(Path(__file__).parent / "samples" / "party-v2.json", home / "party.json")
+    sunday, _ = load_parties(home)
+    assert (sunday.name, sunday.members[0].uses[0].most, sunday.retired[0].name) == ("Sunday", 3, "Odo")

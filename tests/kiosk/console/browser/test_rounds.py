@@ -58,7 +58,7 @@ def test_the_werewolf_round(table, phone, tmp_path):
     (tmp_path / "werewolf.csv").write_text(WEREWOLF, "utf-16")
     phone.tap("Fight", "nav")
     phone.tap("Action points")
-    phone.page.locator("input[type=file]").set_input_files(tmp_path / "werewolf.csv")
+    phone.page.locator("input[type=file]").first.set_input_files(tmp_path / "werewolf.csv")
     phone.shows("Dobrynya")
     phone.tap("Keep the roster")
     phone.tap("Add them all")
