@@ -8,10 +8,7 @@ from kiosk.console.server import Console
 from kiosk.runtime.kiosk import Rig
 from kiosk.runtime.watchdog import Watchdog
 from kiosk.runtime.wiring import in_background, main_loop, open_kiosk
-from kiosk.session.actions import register_all
 from kiosk.store.home import data_home
-
-register_all()  # once, before a test forks its many kiosks
 
 
 @contextmanager

@@ -56,7 +56,7 @@ def test_no_acknowledged_gesture_is_lost_and_none_is_doubled(home, kills):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     forks, chance, done, answered = multiprocessing.get_context("forkserver"), random.Random(kills), Event(), Event()
-    forks.set_forkserver_preload(["tests.kiosk.running"])  # or each start would take a second
+    forks.set_forkserver_preload(["tests.kiosk.running", "tests.kiosk.console.warm_start"])
     with ThreadPoolExecutor() as pool:
         key = Pairing(home).keys["gm"]
         phones = [pool.submit(tap_until, done, answered, port, key, name) for name in NAMES[:2]]
