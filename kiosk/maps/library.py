@@ -6,7 +6,6 @@ import shutil
 import tempfile
 import threading
 import time
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -23,7 +22,7 @@ from kiosk.maps.images import shrunk
 from kiosk.maps.reading import ReadMap, Walls, check_size, read_map
 from kiosk.maps.scale import Scale
 from kiosk.rules import fog
-from kiosk.rules.map_commands import ShowMap
+from kiosk.rules.map_commands import ShowMap, title_of
 from kiosk.rules.state import folded
 from kiosk.store.files import write_atomically
 from kiosk.store.versioned import VersionedFile
@@ -67,7 +66,7 @@ class Library:
         return sorted(found, key=lambda entry: entry.title.casefold())
 
     def find(self, title: str) -> Entry:
-        entry = next((each for each in self.entries() if folded(each.title) == folded(title)), None)
+        entry = next((each for each in self.entries() if folded(each.title) == folded(title_of(title))), None)
         if entry is None:
             raise Refusal("map.unknown", title)
         return entry
@@ -75,7 +74,7 @@ class Library:
     def add(self, path: Path, name: str | None = None) -> Entry:
         """The same file again gives the same entry. Another with the same name gets a number."""
         check_size(path.stat().st_size)
-        title = _title_of(name or path.name)
+        title = _title_for(name or path.name)
         with path.open("rb") as file:
             id = hashlib.file_digest(file, lambda: hashlib.sha256(title.encode())).hexdigest()[:16]
         with _adding:
@@ -162,8 +161,7 @@ def _walls_file(folder: Path) -> VersionedFile[Walls]:
     )
 
 
-def _title_of(name: str) -> str:
+def _title_for(name: str) -> str:
     path = PurePath(name)
     stem = path.stem if path.suffix[1:2].isalpha() else path.name  # `crypt 22x30.5` has no ending
-    letters = (each if each.isprintable() else " " for each in unicodedata.normalize("NFC", stem))
-    return " ".join("".join(letters).split())[:_LONGEST_TITLE].strip() or "map"
+    return title_of(stem)[:_LONGEST_TITLE].strip() or "map"

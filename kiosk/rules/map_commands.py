@@ -1,5 +1,6 @@
 """The commands for the projected map. Places are in squares, from the picture's top left corner."""
 
+import unicodedata
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
@@ -17,6 +18,16 @@ def _sound(bands: Bands) -> Bands:
     if not is_sound(bands):
         raise ValueError("must be bands of cells, in order")
     return bands
+
+
+def title_of(name: str) -> str:
+    """One line with plain spaces, in one Unicode spelling."""
+    letters = (each if each.isprintable() else " " for each in unicodedata.normalize("NFC", name))
+    return " ".join("".join(letters).split())
+
+
+def _as_title(value: object) -> object:
+    return title_of(value) if isinstance(value, str) else value
 
 
 def _lower(value: object) -> object:
@@ -45,7 +56,7 @@ class ShowMap(_Command):
     """Puts up a map of the library, in place of the last one with its fog and templates."""
 
     do: Literal["map"] = "map"
-    map: Annotated[str, Field(min_length=1, max_length=120, pattern=r"^[^\x00-\x1f\x7f-\x9f\u2028\u2029]*$")]
+    map: Annotated[str, Field(min_length=1, max_length=120), BeforeValidator(_as_title)]
     """Its title in the library."""
     squares: tuple[Squares, Squares] | None = None
     """Across and down the whole picture. If this is left out, the library knows."""

@@ -50,6 +50,10 @@ def test_the_next_fight_gets_all_but_the_templates():
     assert played(*map(to_json, carried_over(played(*lines, CONE).map))).map == played(*lines).map
 
 
+def test_a_title_reads_the_same_however_it_is_spelt():
+    assert played(MAP | {"map": " Cafe\u0301\u00a0cellar\n"}).map.map == "Caf\u00e9 cellar"
+
+
 def test_templates_take_the_first_free_number():
     fight = played(CONE, CONE, {"do": "template_off", "number": 1}, CONE | {"feet": 30}, CONE | {"number": 2, "x": 0})
     assert [(each.number, each.feet, each.x) for each in fight.map.templates] == [(2, 15, 0), (1, 30, 3)]
