@@ -60,7 +60,7 @@ def draw_large(lane: Surface, inside: Rect, scene: Scene) -> list[Rect]:
     right = status(scene, unit)
     bottom.w -= width_of(right, 16 * unit)
     line_up(lane, right, bottom.midright, 16 * unit)
-    footer.draw_footer(lane, bottom, view, [*notes, *asides, *footer.remarks(view)], unit, hints=False)
+    _draw_notes(lane, bottom, scene, [*notes, *asides, *footer.remarks(view)], unit)
     return light
 
 
@@ -69,7 +69,7 @@ def draw_large_menu(lane: Surface, inside: Rect, scene: Scene, menu: Question) -
     view, least, rows = scene.view, NAME * scene.text_unit, max(2, -(-len(menu.options) // 3))
     notes = list(footer.notices(view))
     bottom = Rect(inside.x, inside.bottom - FOOTER * scene.text_unit, inside.w, FOOTER * scene.text_unit)
-    footer.draw_footer(lane, bottom, view, notes, scene.text_unit, hints=False)
+    _draw_notes(lane, bottom, scene, notes, scene.text_unit)
     top = Rect(inside.x, 0, inside.w, (inside.h - bottom.h * bool(notes)) // (rows + 1))
     words = say(menu.text, view.language) + (f" {view.typed}_" if view.typed else "")
     size = int(0.7 * top.h)
@@ -87,6 +87,11 @@ def draw_large_menu(lane: Surface, inside: Rect, scene: Scene, menu: Question) -
             0,
         )
     return light
+
+
+def _draw_notes(lane: Surface, area: Rect, scene: Scene, notes: Sequence[footer.Note], unit: float) -> None:
+    """Without their coloured plates: small dark letters on a lit ground are lost in the map's own lines."""
+    footer.draw_footer(lane, area, scene.view, [note._replace(tone="plain") for note in notes], unit, hints=False)
 
 
 def _draw_line(lane: Surface, area: Rect, scene: Scene, parts: Callable[[theme.Colour], list[Surface]]) -> list[Rect]:

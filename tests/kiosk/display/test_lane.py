@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from kiosk.display import footer, theme
+from kiosk.display import footer, keys, lists, theme
 from kiosk.display.cells import conditions_of
 from kiosk.display.headline import names, turns
 from kiosk.display.sprites import text
@@ -117,3 +117,9 @@ def test_a_sign_shows_in_a_blackout_and_nothing_else_does():
 
 def test_a_question_takes_the_headline_from_those_who_act():
     assert turns(view_of(scenes.RECOVERY, asking=True)) == ((), ())
+
+
+def test_the_help_names_every_letter_key():
+    named = {key for _, keyboard, _, _ in lists._HELP for key in keyboard}
+    letters = {chr(key).upper() for key in keys._BY_KEY if ord("a") <= key <= ord("z")}
+    assert letters - named == {"B", "H"}  # a clicker's Blank button, and the help's own key
