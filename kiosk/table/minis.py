@@ -85,6 +85,8 @@ class Minis:
         covered &= ~grow(border(grid.shape), 0.7 * motion.die_cells)  # where only shoulders and their shadows come
         arrived = []
         for at, radius, small in self._blobs(covered):
+            if self._share_of(due & covered, Mini(0, at, radius)) < 0.1:
+                continue  # an old flaw in the bare map, beside what has changed
             if self._is_vacated(at, radius, covered, taken):
                 if all(math.dist(thing.mini.at, at) > 1.5 * radius for thing in taken) and not small:
                     self.in_hand.append(replace(self._thing(self._bare.picture, at, radius), taken_at=motion.now))
@@ -170,10 +172,10 @@ class Minis:
         return share(cells[window][self._motion.grid.disc(window, mini.at, mini.radius)])
 
     def _blobs(self, covered: Array) -> list[tuple[Point, float, bool]]:
-        """The centre and radius of each solid patch of at least half a die, and whether it is small for a mini."""
+        """The centre and radius of each patch that could be a part of a die, and whether it is small for a mini."""
         grid, width = self._motion.grid, self._motion.die_cells
         blobs: list[tuple[Point, float, bool]] = []
-        while len(blobs) < MOST_THINGS and density(covered, 0.7 * width).max() > 0.4:
+        while len(blobs) < MOST_THINGS and density(covered, 0.7 * width).max() > 0.27:
             filled = fill_gaps(covered, 0.15 * width)
             fullness = density(filled, 1.1 * width) + 0.5 * density(covered, 0.7 * width)
             depth = cv2.distanceTransform(filled.view(np.uint8), cv2.DIST_L2, 3)

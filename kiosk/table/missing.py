@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 
 from kiosk.table.appearance import colour_gap
-from kiosk.table.cells import border, edges, grow, share
+from kiosk.table.cells import Point, border, edges, grow, share
 from kiosk.table.dice import SAME_COLOUR, Followed, Place, could_be, gap, same_face, shows_the_same
-from kiosk.table.minis import Minis, Thing
+from kiosk.table.minis import Minis
 from kiosk.table.motion import Motion, Trail
 from kiosk.table.projection import Throw
 from kiosk.table.register import Register
@@ -34,6 +34,7 @@ ROLLED_S = 8.0
 MOST_LIFTED = 64
 SAME_COLOUR_ELSEWHERE = 45.0
 """For a die that a hand has carried: it may have come into a shadow or a glare."""
+NEW_PATTERN = 0.45
 ROUGH_MATCH = 12
 """In levels: how far off a map may be that was learnt in another light, or before the camera was bumped."""
 NO_PIECE = 0.45
@@ -72,8 +73,8 @@ class MissingDice:
         for followed in list(dice):
             die = followed.die
             if die.presence == "gone" and self._hand_is_done(followed):
-                if thing := self._put_down_unread(followed):
-                    self._hide_in(followed, thing)
+                if at := self._put_down_unread(followed) or self._new_pattern(followed):
+                    self._hide_at(followed, at)
                 elif not self._mini_in_the_air(followed):
                     followed.die, followed.trail = replace(die, presence="lifted", lifted_at=now, closeup=None), None
                     if die.left_at - followed.arrived_at < ROLLED_S:
@@ -131,14 +132,28 @@ class MissingDice:
         unread = (each for each in self._register.followed if each.die.provisional or each.wants_another_look)
         return trail.is_over(margins) and not any(trail.passed(each.box.centre) for each in unread)
 
-    def _put_down_unread(self, followed: Followed) -> Thing | None:
+    def _put_down_unread(self, followed: Followed) -> Point | None:
         """Something that the same hand has put down, and that is neither a known mini nor a die that could be read."""
         trail = followed.trail
         new = (each for each in self._minis.standing if each.mini.placed_at > followed.die.left_at and not each.moved)
-        return next((thing for thing in new if trail is None or trail.passed(thing.mini.at)), None)
+        return next((thing.mini.at for thing in new if trail is None or trail.passed(thing.mini.at)), None)
 
-    def _hide_in(self, followed: Followed, thing: Thing) -> None:
-        followed.move_to(thing.mini.at)
+    def _new_pattern(self, followed: Followed) -> Point | None:
+        """Where the same hand has left something that has the map's colours, and that the reader has not found."""
+        motion, grid, width = self._motion, self._motion.grid, self._motion.die_cells
+        if followed.trail is None:
+            return None
+        new = np.minimum(
+            followed.trail.newness(0.7 * width), motion.picture.unlikeness(self._bare.picture, 0.7 * width)
+        )
+        dice = (each for each in self._register.followed if each.die.presence != "lifted")
+        known = grid.discs([(each.box.centre, 1.1 * each.box.size) for each in dice] + self._minis.circles(1.6))
+        unsure = motion.waiting | motion.changed | motion.arms | self._throw.lanes | border(grid.shape)
+        _, most, _, peak = cv2.minMaxLoc(new * ~(known | grow(unsure, width)))
+        return grid.point(*peak) if most > NEW_PATTERN else None
+
+    def _hide_at(self, followed: Followed, at: Point) -> None:
+        followed.move_to(at)
         followed.die = replace(followed.die, presence="covered", placed_at=self._motion.now)
         followed.place = self._register.place_of(followed.box, brought=True)
 

@@ -141,7 +141,7 @@ class Trail:
 
     def __init__(self, motion: Motion) -> None:
         self._motion = motion
-        self.started_at = motion.now
+        self.started_at, self._before = motion.now, motion.settled.copy()
         self._hand, self._swept, self._unseen = (motion.grid.mask() for _ in range(3))
 
     def follow(self, start: Box | None) -> None:
@@ -167,6 +167,10 @@ class Trail:
         open_cells = np.count_nonzero(unseen & ~margins) + np.count_nonzero(self._hand & ~margins)
         rolling = (self._hand & motion.moving & ~grow(motion.arms, motion.die_cells)).any()
         return bool(open_cells < 0.1 * motion.die_cells**2 and not rolling)
+
+    def newness(self, width: float) -> Array:
+        """For each cell that the hand has been over, how unlike its pattern is to what it was before."""
+        return np.asarray(self._motion.picture.unlikeness(self._before, width) * self._swept)
 
     def passed(self, point: Point) -> bool:
         grid = self._motion.grid

@@ -9,7 +9,7 @@ import numpy as np
 
 from kiosk.table.appearance import Colour, colour_gap
 from kiosk.table.assignment import cheapest_assignment
-from kiosk.table.dice import Die, gap
+from kiosk.table.dice import SAME_COLOUR, Die, gap
 from kiosk.table.minis import Mini
 from vision.reading import Box
 
@@ -19,6 +19,8 @@ NOBODY = 6.5
 GOOD_FIT, POOR_FIT = 4.0, 5.5
 CLEAR_MARGIN, SOME_MARGIN = 2.5, 0.5
 """How much worse the next best reading of the table must be for a guess to be sure, and for it to be likely."""
+CLOSE = 2.5
+"""In die widths."""
 MOST_TRUST = 0.9
 """In a mini, which may have been mistaken for another."""
 
@@ -78,6 +80,12 @@ def cost(habit: Habit, die: Die, minis: Sequence[Mini], die_px: float | None) ->
     return colour - math.log(by_mini + by_place + 0.03)
 
 
+def _are_easily_swapped(one: Die, other: Die) -> bool:
+    """Two dice of one set that lie close together are told apart only by a few millimetres."""
+    first, second = one.reading, other.reading
+    return gap(first.box, second.box) < CLOSE and colour_gap(first.colour, second.colour) < SAME_COLOUR
+
+
 def guess_owners(
     dice: Sequence[Die],
     habits: Mapping[str, Habit],
@@ -109,6 +117,7 @@ def guess_owners(
         others = (next_best[row], *np.argsort(costs[row, : len(owners)]).tolist())
         near = (c for c in others if c < len(owners) and c != column and costs[row, c] < fit + CLEAR_MARGIN)
         sure, likely = margin >= CLEAR_MARGIN and fit < GOOD_FIT, margin >= SOME_MARGIN and fit < POOR_FIT
+        sure &= not any(_are_easily_swapped(dice[row], other) for other in dice if other is not dice[row])
         rivals = tuple(dict.fromkeys(owners[c] for c in near))
         guesses[dice[row].id] = Guess(owners[column], rivals, "sure" if sure else "likely" if likely else "open")
     return guesses

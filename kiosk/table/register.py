@@ -8,7 +8,7 @@ import cv2
 
 from kiosk.table import appearance
 from kiosk.table.cells import share
-from kiosk.table.dice import MOST_LOOKS, Die, Followed, Place, gap, pair_up, same_face, shows_the_same
+from kiosk.table.dice import MOST_LOOKS, Die, Followed, Place, could_be, gap, pair_up, same_face, shows_the_same
 from kiosk.table.minis import Circle, Minis
 from kiosk.table.motion import Motion
 from kiosk.table.projection import Throw
@@ -77,6 +77,12 @@ class Register:
         sizes = [reading.box.size for reading in readings if reading.sure]
         placed = []
         for index, reading in enumerate(readings):
+            if (
+                index in pairs
+                and pairs[index].die.id not in untouched
+                and self._was_replaced(pairs[index], reading, readings)
+            ):
+                del pairs[index]
             if index in pairs and self.scenery.is_false_find(pairs[index], reading, readings):
                 del pairs[index]
                 continue
@@ -153,6 +159,17 @@ class Register:
 
     def _was_touched(self, followed: Followed) -> bool:
         return self._motion.last_moved(followed.box) > followed.checked_at
+
+    def _was_replaced(self, followed: Followed, reading: Reading, readings: list[Reading]) -> bool:
+        """Whether another die has come to lie in this one's place, rather than this one being turned over."""
+        before = followed.die.reading
+        if not (before.sure and reading.sure) or before.value == reading.value:
+            return False
+        since = followed.checked_at if followed.die.presence == "seen" else followed.die.left_at
+        new = [each.die.reading for each in self.in_sight() if each.arrived_at > since]
+        new += [other for other in readings if all(gap(each.box, other.box) > 0.5 for each in self.in_sight())]
+        twins = (shows_the_same(before, other) and could_be(followed.die, other, False) for other in new)
+        return before.kind != reading.kind or any(twins)
 
     def _looks_otherwise(self, followed: Followed) -> bool:
         motion, place, box = self._motion, followed.place, followed.box

@@ -74,7 +74,7 @@ class Scenery:
         if base and (reading.confidence < BELIEVED or math.dist(base[0], box.centre) > 0.35 * box.size):
             others.append(base)
         elsewhere = grid.discs(others)[core]
-        if unlike > UNLIKE and reading.confidence > LIKELY and not elsewhere.any():
+        if unlike > UNLIKE and reading.confidence > LIKELY and share(elsewhere) < 0.25:
             return True  # it may be of the map's own colour
         new = covered & ~elsewhere
         halves = (half for axis in (0, 1) for half in np.array_split(new, 2, axis))

@@ -1,6 +1,7 @@
 """Printed and projected maps, hands, lamps and shadows, from pixels to the fight's state."""
 
 import numpy as np
+import pytest
 
 from kiosk.model import intents
 from kiosk.sim.people import MAT_COLOURED
@@ -67,6 +68,16 @@ def test_a_counter_that_is_put_back_brings_its_turn_back(table):
     scene.lift(first)
     assert scene.view.track.now == "5"
     scene.by_hand(scene.do.put(scene.hand, first, first.at, (0, 0)))
+    assert (scene.view.track.now, scene.mark(first).role) == ("2", "acting")
+
+
+@pytest.mark.parametrize("kind", ["d20", "d8"])
+def test_a_die_rolled_onto_the_spot_that_a_counter_has_just_left_is_not_the_counter(table, kind):
+    scene = table(lift="ends-turn")
+    first, _ = two_counters(scene)
+    scene.world.put(first, (-60, -100))
+    rolled = scene.put(kind, 7, -147)
+    scene.lift(rolled)
     assert (scene.view.track.now, scene.mark(first).role) == ("2", "acting")
 
 

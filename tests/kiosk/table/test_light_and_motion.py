@@ -116,6 +116,20 @@ def test_a_picture_on_the_map_is_no_die_even_when_a_shadow_falls_on_it():
     assert watch.dice == []
 
 
+def test_a_die_carried_to_where_neither_its_colour_nor_the_reader_shows_it_is_not_lifted():
+    striped = MAP.copy()
+    striped[100:140, 140:180] = 110
+    striped[100:140:4, 140:180] = striped[101:140:4, 140:180] = 130
+    watch, moved = Watch(striped), striped.copy()
+    watch.readings = [DIE]
+    watch.show(with_die(striped), 1)
+    watch.readings, moved[115:125, 155:165] = [], 120
+    watch.show(with_arm(moved), 0.5)
+    watch.show(moved, 1.5)
+    assert watch.dice == [("covered", True)]
+    assert watch.tracker.register.followed[0].box.centre == pytest.approx((160, 120), abs=4)
+
+
 def test_patterns_are_compared_whatever_their_brightness():
     watch, flat = Watch(), MAP.copy()
     row, column = np.unravel_index(

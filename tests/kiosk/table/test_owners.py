@@ -1,12 +1,17 @@
 import itertools
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kiosk.model import intents
 from kiosk.sim.world import Piece
 from kiosk.table.assignment import cheapest_assignment
+from kiosk.table.dice import Die
+from kiosk.table.minis import Mini
+from kiosk.table.owners import Habit, guess_owners
+from vision.reading import Box, Reading
 
 
 @given(st.integers(0, 4), st.integers(0, 2), st.integers(0, 10_000))
@@ -32,3 +37,18 @@ def test_the_mini_beside_a_die_tells_its_owner_when_place_and_colour_cannot(tabl
     ogre.at, troll.at = (90, 10), (-90, 10)
     ogres, trolls = scene.put("d8", 7, 90, -20, settle=False), scene.put("d8", 3, -60, 10)
     assert (scene.mark(ogres).owner, scene.mark(trolls).owner, scene.view.questions) == ("Ogre", "Troll", ())
+
+
+@pytest.mark.parametrize(("colour", "certainty"), [((40, 40, 200), "likely"), ((200, 60, 40), "sure")])
+def test_two_dice_of_one_set_side_by_side_are_never_sure(colour, certainty):
+    dice = [
+        Die(id, Reading(Box.around((x, 100), 50), "d8", 4, 0.99, True, colour=each), id, 0.0)
+        for id, x, each in ((1, 100, (40, 40, 200)), (2, 190, colour))
+    ]
+    minis = [Mini(3, (30, 100), 32), Mini(4, (260, 100), 32)]
+    habits = {
+        name: Habit(die.reading.box, (die.reading.colour,), {mini.id: 1.0})
+        for name, die, mini in zip("ab", dice, minis, strict=True)
+    }
+    guesses = guess_owners(dice, habits, {"a": "d8", "b": "d8"}, minis, 50)
+    assert [(guess.owner, guess.certainty) for guess in guesses.values()] == [("a", certainty), ("b", certainty)]
