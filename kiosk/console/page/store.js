@@ -79,7 +79,11 @@ export const language = () => store.language ?? store.state?.page.language ?? na
 let sheets = 0;
 
 /** `sheet` is a component. It gets `props` each time that it is drawn. */
-export const openSheet = (sheet, props = {}) => update({ sheet: { draw: sheet, props: { ...props, key: sheets++ } } });
+export function openSheet(sheet, props = {}) {
+  const toast = store.toast?.good ? store.toast : null; // an old refusal would cover the sheet
+  update({ sheet: { draw: sheet, props: { ...props, key: sheets++ } }, toast });
+}
+
 export function closeSheet() {
   if (store.sheet) update({ sheet: null });
 }

@@ -85,9 +85,9 @@ def test_a_tap_during_a_pending_one_and_a_stale_toggle_are_refused_in_sight(tabl
 
 
 def test_a_die_that_is_taught_is_read_again(table, phone):
-    table.roll(("d8", 2, 7))
+    table.roll(("d8", 2, 7), ("d6", 2))
     phone.tap("7?", ".dice")
     phone.tap("Teach…")
-    table.reader.readings = [replace(table.reader.readings[0], value=2, sure=True, confidence=0.99)]
+    table.reader.readings = [replace(one, value=2, sure=True, confidence=0.99) for one in table.reader.readings]
     phone.number(2)
-    table.until(lambda: [(mark.value, mark.doubt) for mark in table.view.marks] == [(2, None)])
+    table.until(lambda: [(mark.value, mark.doubt) for mark in table.view.marks] == [(2, None)] * 2)
