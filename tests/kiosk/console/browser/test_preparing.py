@@ -12,9 +12,10 @@ CAVE = "Name,Size,HP,AC,Attacks\nGoblin,Small,7,15,Scimitar 1d6+2\nOgre,Large,59
 CRYPT = "Name,Size,HP\nGhost,Medium,45\n"
 
 
-@pytest.fixture
-def phone(any_phone):
-    return any_phone
+@pytest.fixture(params=["ru", pytest.param("en", marks=pytest.mark.slow)])
+def phone(request, open_phone):
+    """Russian words are the longer, so its screens are the ones that may not fit."""
+    return open_phone(request.param)
 
 
 def test_heroes_are_added_edited_and_retired_in_several_parties(phone, home):
