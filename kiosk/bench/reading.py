@@ -1,12 +1,17 @@
 """The reader's stages, on simulated 12 MP tables."""
 
+import shutil
 import time
 from collections.abc import Callable, Iterator
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
 
 from kiosk.bench import Figure
+from vision.lessons import MOST_LESSONS, Lessons
 from vision.reader import Reader
 from vision.reading import KINDS, Array, Box, Viewpoint, values_of
 from vision.render.maps import battle_map
@@ -37,6 +42,23 @@ def _best_ms(work: Callable[[], object], tries: int = 3) -> float:
     return min(times) * 1000
 
 
+def _with_lessons(table: Array, untaught: Reader) -> Iterator[Figure]:
+    """Every lesson is of a die on the table, so that none can be passed over for its colour."""
+    with TemporaryDirectory() as folder:
+        lessons = Lessons(Path(folder))
+        dice = untaught.read(table, _DIE_PX, _CAMERA)
+        taught = [lessons.add(table, die.box, die.kind, die.value, viewpoint=_CAMERA) for die in dice if die.value]
+        for number, lesson in zip(range(len(taught), MOST_LESSONS), cycle(taught)):
+            shutil.copy(lesson.path, lessons.folder / f"{number:08x}.png")
+        Reader(lessons, patient=True).read(table, _DIE_PX, _CAMERA)
+        start = _best_ms(lambda: Reader(Lessons(lessons.folder)).read(table, _DIE_PX, _CAMERA))
+        yield Figure(f"starting and reading with {MOST_LESSONS:,} lessons", start, "ms", 3000)
+        reader = Reader(lessons)
+        ratio = _best_ms(lambda: reader.read(table, _DIE_PX, _CAMERA), 5)
+        ratio /= _best_ms(lambda: untaught.read(table, _DIE_PX, _CAMERA), 5)
+        yield Figure("reading with them, against none", ratio, "times", 1.1)
+
+
 def measure() -> Iterator[Figure]:
     reader, table, cores = Reader(), _table(30), cv2.getNumThreads()
     jpeg = cv2.imencode(".jpg", table)[1]
@@ -59,5 +81,6 @@ def measure() -> Iterator[Figure]:
         yield Figure("300 dice, against 30", ratio, "times", 10)
         quarter = _best_ms(lambda: reader.read(crowded[: _HEIGHT // 2, : _WIDTH // 2], _DIE_PX, _CAMERA), 1)
         yield Figure("300 dice, against a quarter of that table", ratio * thirty / quarter, "times")
+        yield from _with_lessons(table, reader)
     finally:
         cv2.setNumThreads(cores)
