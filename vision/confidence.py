@@ -2,6 +2,7 @@
 
 import json
 import math
+import operator
 from functools import cache
 
 import numpy as np
@@ -13,19 +14,34 @@ from vision.evidence import Evidence
 ORNATE = UNSOUND = 0.4
 """A die that the locator thinks likelier than this to be so is never sure, unless it is ornate and was taught."""
 FIRMLY_A_DIE = 0.985
-"""No lesson hides what has a better chance than this of being a die: a missed die is the quieter error."""
+"""What has a better chance than this needs no check, and is never learnt as a thing to ignore."""
 _HOPED_FOR_LEGIBILITY = 0.8
+_PLAINLY_LEGIBLE, _ASKED_ABOUT = 0.9, 0.6
+_FLOOR = 1e-6
+_USUAL_SIZES, _SIZE_SPREAD, _MOST_SIZE_PENALTY = 0.2, 0.15, 3.0
+"""In logs. Most dice are within a fifth of the ordinary width. The cap lets a plain die of any size be read."""
 
 
 def _log_odds(*chances: float) -> list[float]:
-    clipped = (min(max(chance, 1e-4), 1 - 1e-4) for chance in chances)
-    return [*(math.log(chance / (1 - chance)) for chance in clipped), 1.0]
+    return [math.log((chance + _FLOOR) / (1 + _FLOOR - chance)) for chance in chances] + [1.0]
 
 
 def die_signs(die: Evidence) -> list[float]:
     """The finder saw the surroundings, the locator the shape, and the face readers whether anything is written."""
-    legibility = float(die.chances.max()) if die.odds else _HOPED_FOR_LEGIBILITY
+    legibility = die.legibility if die.odds else _HOPED_FOR_LEGIBILITY
     return _log_odds(die.finder_score, 1 - float(die.shapes[NOT_A_DIE]), legibility)
+
+
+def checked_signs(die: Evidence) -> list[float]:
+    assert die.checker_score is not None
+    return [_log_odds(die.checker_score)[0], *die_signs(die)]
+
+
+def _size_penalty(die: Evidence) -> float:
+    if die.die_px is None:
+        return 0.0
+    oddness = max(abs(math.log(die.box.size / die.close_up.scale / die.die_px)) - _USUAL_SIZES, 0)
+    return min((oddness / _SIZE_SPREAD) ** 2 / 2, _MOST_SIZE_PENALTY)
 
 
 def answer_signs(die: Evidence) -> list[float]:
@@ -39,12 +55,19 @@ def _coefficients() -> dict[str, list[float]]:
     return fitted
 
 
-def _chance(fit: str, signs: list[float]) -> float:
-    return 1 / (1 + math.exp(-sum(sign * weight for sign, weight in zip(signs, _coefficients()[fit], strict=True))))
+def _chance(fit: str, signs: list[float], penalty: float = 0.0) -> float:
+    log_odds = sum(map(operator.mul, signs, _coefficients()[fit]))
+    return 1 / (1 + math.exp(penalty - log_odds))
 
 
 def die_chance(die: Evidence) -> float:
-    return _chance("die", die_signs(die))
+    """The checker can only lower it. What is plainly legible or ornate it makes doubtful, and never drops."""
+    penalty = _size_penalty(die)
+    chance = _chance("die", die_signs(die), penalty)
+    if die.checker_score is None:
+        return chance
+    least = _ASKED_ABOUT if die.legibility > _PLAINLY_LEGIBLE or die.ornate > ORNATE else 0
+    return min(chance, max(_chance("checked", checked_signs(die), penalty), least))
 
 
 def answer_chance(die: Evidence) -> float:

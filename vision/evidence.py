@@ -1,6 +1,6 @@
 """All that has been seen of one candidate, and what it adds up to."""
 
-from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -13,53 +13,42 @@ _FIRST_GLANCE_WEIGHT = 0.5
 """It is aimed by the finder's rough box; later ones are centred."""
 
 
-@dataclass
-class Evidence:
-    close_up: CloseUp
-    finder_score: float
-    vouched_for: bool = False
-    """The GM says that it is a die."""
-    poses: list[Pose] = field(default_factory=list)
-    odds: list[Array] = field(default_factory=list)
+def _mean(values: list[Any]) -> Any:
+    if len(values) == 1:
+        return values[0]
+    weights = np.array([_FIRST_GLANCE_WEIGHT, *[1] * (len(values) - 1)])
+    return weights @ np.array(values) / weights.sum()
 
-    def _mean(self, values: list[Array] | list[float] | list[Box]) -> Array:
-        if len(values) == 1:
-            return np.asarray(values[0])
-        weights = np.array([_FIRST_GLANCE_WEIGHT, *[1] * (len(values) - 1)])
-        return np.asarray(weights @ np.array(values) / weights.sum())
+
+class Evidence:
+    """`box`, `shapes`, `ornate`, `unsound` and `chances` are means over the glances so far."""
+
+    def __init__(
+        self, close_up: CloseUp, finder_score: float, die_px: float | None = None, vouched_for: bool = False
+    ) -> None:
+        """`die_px` is an ordinary die's width in the whole picture. What is `vouched_for` is examined in full."""
+        self.close_up, self.finder_score, self.die_px, self.vouched_for = close_up, finder_score, die_px, vouched_for
+        self.box = close_up.box
+        self.checker_score: float | None = None
+        self.poses: list[Pose] = []
+        self.odds: list[Array] = []
+
+    def add_pose(self, pose: Pose) -> None:
+        self.poses.append(pose)
+        self.box = Box(*map(float, _mean([pose.box for pose in self.poses])))
+        self.shapes: Array = _mean([pose.shapes for pose in self.poses])
+        self.ornate, self.unsound = map(float, _mean([(pose.ornate, pose.unsound) for pose in self.poses]))
+
+    def add_odds(self, odds: Array) -> None:
+        self.odds.append(odds)
+        self.chances: Array = _mean(self.odds)
+        self.answer = ANSWERS[likeliest := int(self.chances.argmax())]
+        self.legibility = float(self.chances[likeliest])
+        self.best_pose = max(zip(self.odds, self.poses, strict=False), key=lambda seen: seen[0][likeliest])[1]
 
     def glances(self, up_to: int) -> list[Glance]:
         return [Glance(self.close_up, self.box, number) for number in range(len(self.poses), up_to)]
 
     @property
-    def box(self) -> Box:
-        return Box(*self._mean([pose.box for pose in self.poses]).tolist()) if self.poses else self.close_up.box
-
-    @property
-    def shapes(self) -> Array:
-        return self._mean([pose.shapes for pose in self.poses])
-
-    @property
-    def ornate(self) -> float:
-        return float(self._mean([pose.ornate for pose in self.poses]))
-
-    @property
-    def unsound(self) -> float:
-        return float(self._mean([pose.unsound for pose in self.poses]))
-
-    @property
-    def chances(self) -> Array:
-        return self._mean(self.odds)
-
-    @property
-    def answer(self) -> tuple[Kind, int]:
-        return ANSWERS[int(self.chances.argmax())]
-
-    @property
     def shape(self) -> Kind:
         return SHAPES[int(self.shapes[:NOT_A_DIE].argmax())]
-
-    @property
-    def best_pose(self) -> Pose:
-        """The one that speaks most for the answer."""
-        return self.poses[int(np.array(self.odds)[:, self.chances.argmax()].argmax())]

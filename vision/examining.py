@@ -1,6 +1,7 @@
 """Glances at each candidate close up, again and again, until it is clear or hopeless."""
 
-from vision.confidence import ORNATE, answer_chance, die_chance
+from vision.checking import Checker
+from vision.confidence import FIRMLY_A_DIE, ORNATE, answer_chance, die_chance
 from vision.evidence import Evidence
 from vision.faces import FaceReader
 from vision.locating import MOST_GLANCES, Locator
@@ -13,7 +14,7 @@ makes further glances needless."""
 
 class Examiner:
     def __init__(self, stopwatch: Stopwatch) -> None:
-        self._locator, self._faces, self._stopwatch = Locator(), FaceReader(), stopwatch
+        self._locator, self._faces, self._checker, self._stopwatch = Locator(), FaceReader(), Checker(), stopwatch
 
     def examine(self, dice: list[Evidence]) -> list[Evidence]:
         """Adds to each one's evidence, in batches, and gives those that may be dice."""
@@ -21,18 +22,31 @@ class Examiner:
         clear: list[Evidence] = []
         for total, least, enough in _ROUNDS:
             with self._stopwatch.timing("locating"):
-                wanted = [(die, glance) for die in unclear for glance in die.glances(total)]
-                for (die, _), pose in zip(wanted, self._locator.locate([glance for _, glance in wanted]), strict=True):
-                    die.poses.append(pose)
-                unclear = [die for die in unclear if die.vouched_for or die_chance(die) > least]
+                self.locate(unclear, total)
             with self._stopwatch.timing("reading faces"):
-                unread = [(die, pose) for die in unclear for pose in die.poses[len(die.odds) :]]
-                for (die, _), odds in zip(unread, self._faces.odds([pose for _, pose in unread]), strict=True):
-                    die.odds.append(odds)
-                chances = [(die, 1.0 if die.vouched_for else die_chance(die)) for die in unclear]
-                unclear = []
-                for die, chance in chances:
-                    settled = chance * answer_chance(die) >= enough and not die.vouched_for and die.ornate < ORNATE
-                    if chance > least:
-                        (clear if settled else unclear).append(die)
+                self.read_faces(unclear := _likelier_than(least, unclear))
+            with self._stopwatch.timing("checking"):
+                unclear = _likelier_than(least, unclear)
+                self.check([die for die in unclear if die_chance(die) < FIRMLY_A_DIE])
+            possible, unclear = _likelier_than(least, unclear), []
+            for die in possible:
+                settled = die_chance(die) * answer_chance(die) >= enough and die.ornate < ORNATE
+                (clear if settled and not die.vouched_for else unclear).append(die)
         return clear + unclear
+
+    def locate(self, dice: list[Evidence], glances_in_all: int) -> None:
+        wanted = [(die, glance) for die in dice for glance in die.glances(glances_in_all)]
+        for (die, _), pose in zip(wanted, self._locator.locate([glance for _, glance in wanted]), strict=True):
+            die.add_pose(pose)
+
+    def read_faces(self, dice: list[Evidence]) -> None:
+        unread = [(die, pose) for die in dice for pose in die.poses[len(die.odds) :]]
+        for (die, _), odds in zip(unread, self._faces.odds([pose for _, pose in unread]), strict=True):
+            die.add_odds(odds)
+
+    def check(self, dice: list[Evidence]) -> None:
+        self._checker.check([die for die in dice if die.checker_score is None])
+
+
+def _likelier_than(least: float, dice: list[Evidence]) -> list[Evidence]:
+    return [die for die in dice if die.vouched_for or die_chance(die) > least]

@@ -82,7 +82,7 @@ class Finder:
     def _peaks(self, tile: Array) -> Iterator[tuple[Array, float]]:
         below, right = (-side % (2 * FINDER_STRIDE) for side in tile.shape[:2])
         tile = cv2.copyMakeBorder(tile, 0, below, 0, right, cv2.BORDER_REPLICATE)
-        cells = self._net(for_finder(tile[None]))[0][0]
+        cells = self._net(for_finder(tile))[0][0]
         heat = sigmoid(cells[0])
         for row, column in np.argwhere((heat >= cv2.dilate(heat, np.ones((3, 3)))) & (heat > _LEAST_SCORE)):
             centre = (cells[1:3, row, column] + (column, row)) * FINDER_STRIDE

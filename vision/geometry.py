@@ -92,13 +92,12 @@ def triangle_view(image: Array, triangle: Array) -> Array:
     return cv2.resize(view, (TRIANGLE_PX, TRIANGLE_PX), interpolation=cv2.INTER_AREA)
 
 
-def normalised(views: list[Array]) -> Array:
-    """A batch, channels last, with each view's mean colour and contrast taken out."""
-    batch = np.empty((len(views), *views[0].shape), np.float32)
-    for view, out in zip(views, batch, strict=True):
-        mean, spread = cv2.meanStdDev(view)
-        gain = 1 / (float(np.sqrt((spread**2).mean())) + LEAST_CONTRAST)
-        out[:] = cv2.transform(view.astype(np.float32), np.hstack([np.eye(3), -mean]) * gain)
+def normalised(views: list[Array], spare_channels: int = 0) -> Array:
+    """A batch, channels first, with each view's mean colour and contrast taken out."""
+    means, spreads = np.array([cv2.meanStdDev(view) for view in views], np.float32).transpose(1, 0, 2, 3)[..., None]
+    batch = np.empty((len(views), 3 + spare_channels, *views[0].shape[:2]), np.float32)
+    np.subtract(np.array([cv2.split(view) for view in views]), means, out=batch[:, :3])
+    batch[:, :3] *= 1 / (np.sqrt((spreads**2).mean(1, keepdims=True)) + LEAST_CONTRAST)
     return batch
 
 
@@ -107,12 +106,9 @@ def lean_code(slope: float | None) -> Array:
     return np.array([0, 0] if slope is None else [1, 2 * slope], np.float32)
 
 
-def with_lean(batch: Array, codes: Array) -> Array:
-    """Channels last, but laid out channels first, which is how the network will want them."""
-    planes = np.empty((len(batch), 5, *batch.shape[1:3]), np.float32)
-    planes[:, :3], planes[:, 3:] = batch.transpose(0, 3, 1, 2), codes[..., None, None]
-    return planes.transpose(0, 2, 3, 1)
-
-
-def for_finder(pictures: Array) -> Array:
-    return cv2.LUT(pictures.reshape(-1, *pictures.shape[-2:]), FINDER_LEVELS).reshape(pictures.shape)
+def for_finder(picture: Array) -> Array:
+    """A batch of one, channels first."""
+    batch = np.empty((1, 3, *picture.shape[:2]), np.float32)
+    for plane, out in zip(cv2.split(picture), batch[0], strict=True):
+        cv2.LUT(plane, FINDER_LEVELS, out)
+    return batch

@@ -105,7 +105,8 @@ class Locator:
             axes = geometry.locator_axes(box.size * zoom, turn, mirrored=number % 2 == 1)
             placed.append((close_up.image, np.array(box.centre), axes))
             codes.append(geometry.lean_code(None if lean is None else float(np.hypot(*lean))))
-        views = geometry.normalised([geometry.square_view(*place, geometry.LOCATOR_PX) for place in placed])
-        maps, facts = self._net(geometry.with_lean(views, np.array(codes)))
+        views = geometry.normalised([geometry.square_view(*place, geometry.LOCATOR_PX) for place in placed], 2)
+        views[:, 3:] = np.array(codes)[..., None, None]
+        maps, facts = self._net(views)
         images, centres, all_axes = zip(*placed, strict=True)
         return _poses(images, np.array(centres), np.array(all_axes), maps, facts[..., 0, 0])

@@ -13,7 +13,8 @@ from vision.studying import NO_DIE, Studies
 
 _UNRELATED, _THE_SAME = 0.74, 0.9
 """The correlation that faces of different dice reach by chance, and the one that leaves no doubt."""
-_THE_SAME_THING = 0.8
+_THE_SAME_THING = 0.78
+"""Enough for a thing to ignore that also reads as its lesson does. An outline alone can reach it."""
 _SHARPNESS = 45
 _MOST_OFF_COLOUR = 0.45
 _SHORTLIST, _ROUGH_TRIES, _ROUGH_FREQUENCIES = 64, [0, 7, 9, 11, 13, 15, 17], 10
@@ -32,7 +33,7 @@ class Matcher:
         self._studies = studies
 
     def _compared(self, patch: Patch, wanted: Array) -> tuple[Array, Array]:
-        """The answers and correlations of those `wanted` lessons that have the patch's colour."""
+        """The rows and correlations of those `wanted` lessons that have the patch's colour."""
         table, spectra = self._studies.table, self._studies.spectra
         rows = np.flatnonzero(wanted)
         rows = rows[np.abs(table["tint"][rows] - patch.tint()).max(1) < _MOST_OFF_COLOUR]
@@ -42,21 +43,25 @@ class Matcher:
         if len(rows) > _SHORTLIST:
             rough = prints.correlations(spectra[:_ROUGH_FREQUENCIES, rows], seen[:_ROUGH_FREQUENCIES, _ROUGH_TRIES])
             rows = rows[np.argsort(-rough)[:_SHORTLIST]]
-        return table["answer"][rows], prints.correlations(spectra[:, rows], seen)
+        return rows, prints.correlations(spectra[:, rows], seen)
 
     def _likeness(self, die: Evidence, wanted: Array) -> Array:
         """For each answer, the mean correlation of its two closest lessons."""
         best, second = np.zeros((2, len(ANSWERS)))
-        for at, correlation in zip(*self._compared(Patch.top_face(die), wanted), strict=True):
+        rows, correlations = self._compared(Patch.top_face(die), wanted)
+        for at, correlation in zip(self._studies.table["answer"][rows], correlations, strict=True):
             best[at], second[at] = max(best[at], correlation), max(second[at], min(best[at], correlation))
         return np.asarray((best + np.maximum(second, best - 0.05)) / 2)
 
     def ignores(self, thing: Evidence) -> bool:
         """Whether the GM has said of something just like it that it is no die."""
-        wanted = self._studies.table["answer"] == NO_DIE
+        table = self._studies.table
+        wanted = table["answer"] == NO_DIE
         if not wanted.any():
             return False
-        return bool((self._compared(Patch.whole(thing.close_up.image, thing.box), wanted)[1] > _THE_SAME_THING).any())
+        rows, correlations = self._compared(Patch.whole(thing.close_up.image, thing.box), wanted)
+        reads_alike = table["read_as"][rows] == ANSWERS.index(thing.answer)
+        return bool((correlations > np.where(reads_alike, _THE_SAME_THING, _THE_SAME)).any())
 
     def disputes(self, die: Evidence) -> bool:
         """Whether the GM has corrected this very reading of this very face."""

@@ -29,9 +29,9 @@ class Network:
             raise VisionError(f"{path}: these weights are missing or damaged; install phasetrack again") from None
 
     def __call__(self, inputs: Array) -> list[Array]:
-        """Channels last in, channels first out. Small batches keep memory flat however many dice there are."""
-        batches = (inputs[start : start + _BATCH].transpose(0, 3, 1, 2) for start in range(0, len(inputs), _BATCH))
-        results = [self._session.run(None, {"input": np.ascontiguousarray(batch)}) for batch in batches]
+        """Small batches stay in the processor's cache."""
+        batches = (inputs[start : start + _BATCH] for start in range(0, len(inputs), _BATCH))
+        results = [self._session.run(None, {"input": batch}) for batch in batches]
         return [np.concatenate(parts) for parts in zip(*results, strict=True)]
 
 

@@ -41,7 +41,7 @@ class Reader:
         """The dice in a BGR picture, top to bottom; with `region`, only those whose middle lies in it."""
         with self.stopwatch.timing("finding"):
             candidates = self._candidates(image, die_px, region)
-            seen = [Evidence(CloseUp.of(image, box, viewpoint), score) for box, score in candidates]
+            seen = [Evidence(CloseUp.of(image, box, viewpoint), score, die_px) for box, score in candidates]
         seen = self._examiner.examine(seen)
         with self.stopwatch.timing("judging"):
             if self._studies:

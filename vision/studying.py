@@ -101,6 +101,7 @@ class Studies:
             with suppress(VisionError):  # forgotten meanwhile
                 seen[lesson] = Evidence(lesson.close_up, finder_score=0.5, vouched_for=True)
         self._examiner.examine(list(seen.values()))
+        self._examiner.check([thing for lesson, thing in seen.items() if not lesson.kind])
         unused = np.array((UNUSED, UNUSED, 0, 0), STUDY)
         self._studied |= dict.fromkeys(ids, unused) | {lesson.id: _study(lesson, die) for lesson, die in seen.items()}
 

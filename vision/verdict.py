@@ -17,7 +17,8 @@ _DOUBTFUL = SURE - 0.05
 
 def _body_colour(image: Array, box: Box) -> tuple[int, int, int]:
     middle = cv2.getRectSubPix(image, (max(int(box.w / 2), 1), max(int(box.h / 2), 1)), box.centre)
-    blue, green, red = np.median(middle[::2, ::2].reshape(-1, 3), axis=0)
+    pixels = middle[::3, ::3].reshape(-1, 3)
+    blue, green, red = np.sort(pixels.T, kind="stable")[:, len(pixels) // 2]
     return int(blue), int(green), int(red)
 
 
@@ -31,7 +32,8 @@ def verdict(die: Evidence, matcher: Matcher | None) -> Reading | None:
         chances, is_die = match.chances, max(is_die, match.trust)
         agreed = chances.argmax() == die.chances.argmax()
         confidence = max(confidence * agreed, float(chances.max()) * match.trust * (0.99 if agreed else 0.93))
-    if is_die < _A_DIE or (matcher and is_die < FIRMLY_A_DIE and matcher.ignores(die)):
+    plainly_a_die = is_die >= FIRMLY_A_DIE and confidence >= SURE
+    if is_die < _A_DIE or (matcher and not plainly_a_die and matcher.ignores(die)):
         return None
     kind, value = ANSWERS[int(chances.argmax())]
     legible = chances.max() > _LEGIBLE

@@ -4,7 +4,7 @@ import pytest
 from vision.reader import Reader
 from vision.reading import Viewpoint
 from vision.render.maps import battle_map
-from vision.render.pieces import die_sprite, mini_sprite
+from vision.render.pieces import die_sprite, mini_sprite, token_sprite
 
 
 class Table:
@@ -26,6 +26,9 @@ class Table:
 
     def mini(self, x, y, look=1):
         mini_sprite(look, self.px_per_mm, self.lean(x, y)).paste(self.image, x, y)
+
+    def token(self, kind, x, y, look=1):
+        return token_sprite(kind, look, self.px_per_mm, self.lean(x, y)).paste(self.image, x, y)
 
     def row(self, *faces):
         for number, ((kind, value), x) in enumerate(zip(faces, np.linspace(0.1, 0.9, len(faces)), strict=True)):

@@ -100,3 +100,24 @@ def test_a_thing_to_ignore_is_listed_and_never_hides_a_plain_die(new_table, less
     (lesson,) = Lessons(lessons.folder).all()
     assert (lesson.kind, lesson.value, lesson.source) == (None, None, "ignore")
     assert [(reading.value, reading.sure) for reading in table.read(Reader(lessons))] == [(3, True)]
+
+
+def test_ignored_tokens_are_not_asked_about_again_when_moved_and_turned(new_table, lessons):
+    table, reader = new_table(), Reader(lessons)
+    for look in range(8):
+        table.token("keycap", 90 + 200 * (look % 4), 150 + 300 * (look // 4), look)
+    table.die("d6", 4, 400, 300)
+    turned = np.ascontiguousarray(np.rot90(table.image))
+
+    def asked_about():
+        readings = reader.read(turned, table.die_px)
+        assert any(reading.sure and reading.value == 4 for reading in readings)
+        return sum(not reading.sure for reading in readings)
+
+    before = asked_about()
+    taught = [lessons.ignore(table.image, r.box) for r in reader.read(table.image, table.die_px) if not r.sure]
+    assert before >= 3
+    assert asked_about() <= before // 3
+    for lesson in taught:
+        lessons.forget(lesson.id)
+    assert asked_about() == before

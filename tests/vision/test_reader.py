@@ -81,3 +81,26 @@ def test_any_picture_gives_only_possible_values(reader, size, die_px):
     for reading in reader.read(noise, die_px):
         assert reading.value is None or reading.value in values_of(reading.kind)
         assert not reading.sure
+
+
+STILL_TAKEN_FOR_A_D6 = pytest.mark.xfail(strict=True, reason="the shipped locator saw no square decoys of this kind")
+SQUARE = [pytest.param(kind, marks=STILL_TAKEN_FOR_A_D6) for kind in ("numbered tile", "brick", "keycap")]
+
+
+@pytest.mark.parametrize("kind", ["numbered disc", "chip", "coin", "dotted disc", *SQUARE])
+def test_tokens_are_no_dice_and_hide_none(new_table, reader, kind):
+    table = new_table()
+    for look in range(8):
+        table.token(kind, 90 + 200 * (look % 4), 150 + 300 * (look // 4), look)
+    table.die("d8", 6, 190, 150)
+    readings = table.read(reader)
+    assert faces(table.as_read(readings)) == [("d8", 6)]
+    assert len(readings) <= 2
+    assert sum(reading.sure for reading in readings) == 1
+
+
+@pytest.mark.parametrize("scale", [0.65, 1.45])
+def test_plain_dice_of_an_unusual_size_are_read(new_table, reader, scale):
+    table = new_table().row(*ONE_OF_EACH[:4])
+    table.die_px /= scale
+    assert faces(table.as_read(table.read(reader))) == ONE_OF_EACH[:4]

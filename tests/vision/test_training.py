@@ -31,7 +31,7 @@ def test_renders_train_networks_that_the_reader_runs(torch, tmp_path, monkeypatc
     for name in JOBS:
         inputs = export.typical_inputs(name, rendered)
         export.export(name, tmp_path / f"{name}.pt", inputs, tmp_path / f"{name}.onnx")
-        outputs = networks.Network(name)(inputs[:3].transpose(0, 2, 3, 1))
+        outputs = networks.Network(name)(inputs[:3])
         assert all(len(output) == 3 and np.isfinite(output).all() for output in outputs)
 
 
@@ -55,7 +55,7 @@ def test_training_cuts_views_as_reading_does(torch, size):
         (examples.polar_views(pictures, batch(centre), batch(axes)), geometry.polar_view(image, centre, axes)),
         (examples.triangle_views(pictures, batch(triangle)), geometry.triangle_view(image, triangle)),
     ):
-        difference = examples.normalised(trained).permute(0, 2, 3, 1).numpy() - geometry.normalised([read])
+        difference = examples.normalised(trained).numpy() - geometry.normalised([read])
         assert np.abs(difference).mean() < 0.03
-    levels = examples.finder_levels(pictures).permute(0, 2, 3, 1).numpy()
-    assert levels == pytest.approx(geometry.for_finder(image[None]), abs=1e-4)
+    levels = examples.finder_levels(pictures).numpy()
+    assert levels == pytest.approx(geometry.for_finder(image), abs=1e-4)

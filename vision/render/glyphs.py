@@ -40,7 +40,10 @@ def _digit(path: str | None, digit: str) -> Array:
 
 def _field(ink: Array) -> Array:
     inside = (ink > 127).astype(np.uint8)
-    distance = cv2.distanceTransform(inside, cv2.DIST_L2, 3) - cv2.distanceTransform(1 - inside, cv2.DIST_L2, 3)
+    within, without = (
+        np.asarray(cv2.distanceTransform(side, cv2.DIST_L2, 3), np.float32) for side in (inside, 1 - inside)
+    )
+    distance = within - without
     field = np.clip(EDGE + distance.clip(-99, 99) * LEVELS_PER_PX / _FINE, 0, 255).astype(np.uint8)
     return cv2.resize(field, None, fx=1 / _FINE, fy=1 / _FINE, interpolation=cv2.INTER_AREA)
 

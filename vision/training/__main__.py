@@ -20,8 +20,6 @@ from vision.training.shards import render_shards, rendering
 from vision.training.supplies import load_supplies
 from vision.training.train import train
 
-_CALIBRATION_PICTURES = 8000
-
 
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m vision.training", description=__doc__)
@@ -35,6 +33,14 @@ def _arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def _start_checker(resnet: Path | None, checkpoint: Path) -> None:
+    if not (resnet and resnet.is_file()):
+        sys.exit("the checker is built on ResNet-18: name its model.safetensors with --resnet (see docs/reader.md)")
+    checker = Checker()
+    checker.start_from(resnet)
+    torch.save(checker.state_dict(), checkpoint)
+
+
 def main() -> None:
     args = _arguments()
     args.work.mkdir(parents=True, exist_ok=True)
@@ -45,10 +51,8 @@ def main() -> None:
         sys.exit(str(error))
     if args.minutes:
         with rendering(args.seed, supplies, args.jobs) as renderers:
-            if args.resnet and not (args.work / "checker.pt").exists():
-                checker = Checker()
-                checker.start_from(args.resnet)
-                torch.save(checker.state_dict(), args.work / "checker.pt")
+            if not (args.work / "checker.pt").exists():
+                _start_checker(args.resnet, args.work / "checker.pt")
             train(renderers, args.work, args.seed, args.minutes * 60)
     if missing := [name for name in JOBS if not (args.work / f"{name}.pt").exists()]:
         sys.exit(f"{args.work} holds no checkpoint of the {missing[0]}: train first")
@@ -57,7 +61,7 @@ def main() -> None:
     torch.manual_seed(args.seed)
     for name in JOBS:
         export(name, args.work / f"{name}.pt", typical_inputs(name, shards), WEIGHTS / f"{name}.onnx")
-    calibrate(studio, _CALIBRATION_PICTURES)
+    calibrate(studio)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
 """Fits the confidence's coefficients on fresh renders that no network has seen."""
 
 import json
+from itertools import pairwise
 
 import numpy as np
 
 from vision import networks
+from vision.classes import NOT_A_DIE
 from vision.closeup import CloseUp
-from vision.confidence import answer_signs, die_signs
+from vision.confidence import answer_signs, checked_signs, die_signs
 from vision.evidence import Evidence
 from vision.examining import Examiner
 from vision.finding import Finder
@@ -14,20 +16,25 @@ from vision.reading import KINDS, SURE, Array, Box, Viewpoint
 from vision.stopwatch import Stopwatch
 from vision.training.scenes import NO_DIE, Studio
 
+_PICTURES = 3000
+_HOPELESS = 0.97
+_DIE_WEIGHT = 5.0
+"""A die counts as this many decoys: a missed die is the quieter error, and no table is half decoys."""
 
-def _logistic_fit(signs: Array, outcomes: Array) -> Array:
+
+def _logistic_fit(signs: Array, outcomes: Array, weights: Array) -> Array:
     coefficients = np.zeros(signs.shape[1])
     for _ in range(25):  # Newton's method, with a unit ridge
         chances = networks.sigmoid(signs @ coefficients)
-        curvature = (signs.T * chances * (1 - chances)) @ signs + np.eye(len(coefficients))
-        coefficients += np.linalg.solve(curvature, signs.T @ (outcomes - chances) - coefficients)
+        curvature = (signs.T * weights * chances * (1 - chances)) @ signs + np.eye(len(coefficients))
+        coefficients += np.linalg.solve(curvature, signs.T @ (weights * (outcomes - chances)) - coefficients)
     return coefficients
 
 
-def gather(studio: Studio, count: int) -> list[tuple[Evidence, Array]]:
-    """Whatever the finder proposes in the middle of `count` close-ups, half of them decoys, with its label."""
+def _proposals(studio: Studio) -> list[tuple[Evidence, Array]]:
+    """Whatever the finder proposes in the middle of some close-ups, half of them decoys, with its label."""
     finder, proposed = Finder(), []
-    for number in range(count):
+    for number in range(_PICTURES):
         image, label = studio.decoy() if number % 2 else studio.close_up()
         true = Box(*label["outline"].min(0), *np.ptp(label["outline"], axis=0))
         x, y = true.centre - label["lean"] * 1e4
@@ -36,27 +43,39 @@ def gather(studio: Studio, count: int) -> list[tuple[Evidence, Array]]:
             if box.overlap(true) > 0.45:
                 proposed.append((Evidence(CloseUp.of(image, box, viewpoint), score), label))
                 break
-    kept = {id(die) for die in Examiner(Stopwatch()).examine([die for die, _ in proposed])}
-    return [(die, label) for die, label in proposed if id(die) in kept]
+    return proposed
 
 
-def calibrate(studio: Studio, count: int) -> None:
+def _cases(proposed: list[tuple[Evidence, Array]]) -> dict[str, list[list[float]]]:
+    """For each fit, the cases that the reader would put to it: their signs, and last how they turned out."""
+    examiner, things = Examiner(Stopwatch()), [thing for thing, _ in proposed]
+    examiner.locate(things, 1)
+    examiner.read_faces(things)
+    cases = {"die": [[*die_signs(thing), label["kind"] != NO_DIE] for thing, label in proposed]}
+    examiner.check([thing for thing in things if thing.shapes[NOT_A_DIE] < _HOPELESS])
+    kept = set(examiner.examine(things))
+    cases["checked"] = [
+        [*checked_signs(thing), label["kind"] != NO_DIE] for thing, label in proposed if thing.checker_score is not None
+    ]
+    cases["answer"] = [
+        [*answer_signs(die), die.answer == (KINDS[label["kind"]], int(label["value"]))]
+        for die, label in proposed
+        if die in kept and label["kind"] != NO_DIE
+    ]
+    return cases
+
+
+def calibrate(studio: Studio) -> None:
     """Rewrites the coefficients beside the shipped weights, and prints how well they hold."""
-    seen = gather(studio, count)
-    is_die = np.array([label["kind"] != NO_DIE for _, label in seen])
-    dice = [(die, label) for die, label in seen if label["kind"] != NO_DIE]
-    right = np.array([die.answer == (KINDS[label["kind"]], int(label["value"])) for die, label in dice])
-    signs = np.array([answer_signs(die) for die, _ in dice])
-    fitted = {
-        "die": _logistic_fit(np.array([die_signs(die) for die, _ in seen]), is_die),
-        "answer": _logistic_fit(signs, right),
-    }
-    text = json.dumps({name: coefficients.round(3).tolist() for name, coefficients in fitted.items()})
-    (networks.WEIGHTS / "confidence.json").write_text(text + "\n", "utf-8")
-    chances = networks.sigmoid(signs @ fitted["answer"])
-    for low, high in ((0, 0.5), (0.5, SURE), (SURE, 0.99), (0.99, 1)):
-        band = (low < chances) & (chances <= high)
-        if band.any():
-            print(
-                f"{low} to {high}: {band.sum()} dice, said {chances[band].mean():.1%}, right {right[band].mean():.1%}"
-            )
+    fitted = {}
+    for fit, rows in _cases(_proposals(studio)).items():
+        cases = np.array(rows, float)
+        signs, outcomes = cases[:, :-1], cases[:, -1]
+        weights = np.where(outcomes > 0, 1.0 if fit == "answer" else _DIE_WEIGHT, 1.0)
+        fitted[fit] = _logistic_fit(signs, outcomes, weights / weights.mean()).round(3).tolist()
+        chances = networks.sigmoid(signs @ fitted[fit])
+        for low, high in pairwise((0, 0.5, SURE, 0.99, 1)):
+            if (band := (low < chances) & (chances <= high)).any():
+                said, true = chances[band].mean(), outcomes[band].mean()
+                print(f"{fit}, {low} to {high}: {band.sum()} cases, said {said:.1%}, true {true:.1%}")
+    (networks.WEIGHTS / "confidence.json").write_text(json.dumps(fitted) + "\n", "utf-8")

@@ -24,8 +24,6 @@ class Job:
     """How often each picture is shown, from its label."""
     every: int = 1
     """It takes a step in one round of so many."""
-    fine_tuning_rate: float = 0.0
-    """For a pretrained network, which is moved gently so that it keeps what it knows of real things."""
 
 
 def _legible(labels: Array) -> Array:
@@ -41,9 +39,7 @@ JOBS = {
     "locator": Job(
         nets.Locator, examples.locator_examples, losses.locator_loss, 640, ("maps", "facts"), odds=_mostly_dice
     ),
-    "checker": Job(
-        nets.Checker, examples.checker_examples, losses.checker_loss, 256, ("shapes",), every=2, fine_tuning_rate=2e-4
-    ),
+    "checker": Job(nets.Checker, examples.checker_examples, losses.checker_loss, 256, ("shapes",), every=2),
     "face": Job(
         nets.FaceReader,
         examples.face_examples,

@@ -33,10 +33,10 @@ class Finder(nn.Module):
         super().__init__()
         self.fine = nn.Sequential(_layer(3, 16, 2), _layer(16, 32, 2), _layer(32, 32))
         self.coarse = nn.Sequential(
-            _layer(32, 48, 2), _layer(48, 48), _layer(48, 48), _layer(48, 48), _layer(48, 32, size=1, padding=0)
+            _layer(32, 64, 2), _layer(64, 64), _layer(64, 64), _layer(64, 32, size=1, padding=0)
         )
         self.merge = _layer(32, 16)
-        self.head = nn.Conv2d(16, 5, 1)
+        self.head = nn.Conv2d(16, 5, 3, padding=1)
         self.head.bias = nn.Parameter(torch.tensor([-4.0, 0, 0, 0, 0]))
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
@@ -49,22 +49,21 @@ class Locator(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.at16 = nn.Sequential(_layer(5, 16, 2, size=4), _layer(16, 48, 2), _layer(48, 48))
-        self.at8 = nn.Sequential(_layer(48, 96, 2), _layer(96, 96))
-        self.more8, self.most8 = _layer(96, 96), _layer(96, 96)
-        self.at4 = nn.Sequential(_layer(96, 160, 2), _layer(160, 160))
-        self.whole = _layer(160, 192, size=4, padding=0)
-        self.facts_head = nn.Conv2d(192, OUTLINE + OUTLINE_POINTS, 1)
-        self.back4 = _layer(160, 96)
-        self.back8 = nn.Sequential(_layer(96, 64), _layer(64, 48, size=1, padding=0))
-        self.back16 = _layer(48, 32)
-        self.maps_head = nn.Conv2d(32, 5, 1)
+        self.at16 = nn.Sequential(_layer(5, 16, 2, size=4), _layer(16, 32, 2), _layer(32, 32))
+        self.at8 = nn.Sequential(_layer(32, 80, 2), _layer(80, 80))
+        self.more8 = _layer(80, 80)
+        self.at4 = nn.Sequential(_layer(80, 128, 2), _layer(128, 128))
+        self.whole = _layer(128, 160, size=4, padding=0)
+        self.facts_head = nn.Conv2d(160, OUTLINE + OUTLINE_POINTS, 1)
+        self.back4 = _layer(128, 80)
+        self.back8 = nn.Sequential(_layer(80, 64), _layer(64, 32, size=1, padding=0))
+        self.back16 = _layer(32, 32)
+        self.maps_head = nn.Conv2d(32, 5, 3, padding=1)
 
     def forward(self, views: Tensor) -> tuple[Tensor, ...]:
         at16 = self.at16(views)
         at8 = self.at8(at16)
         at8 = at8 + self.more8(at8)
-        at8 = at8 + self.most8(at8)
         at4 = self.at4(at8)
         back8 = self.back8(at8 + _doubled(self.back4(at4)))
         return self.maps_head(self.back16(at16 + _doubled(back8))), self.facts_head(self.whole(at4))
@@ -85,8 +84,8 @@ class _Residual(nn.Module):
         return functional.relu(self.bn2(self.conv2(self.bn1(self.conv1(picture)).relu())) + self.downsample(picture))
 
 
-class Checker(nn.Module):
-    """A score for each shape, and for no die. It is the first three stages of ResNet-18."""
+class _ResNet(nn.Module):
+    """The first three stages of ResNet-18. They are never trained, so they keep what they know of real things."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -94,18 +93,33 @@ class Checker(nn.Module):
         self.layer1 = nn.Sequential(_Residual(64, 64), _Residual(64, 64))
         self.layer2 = nn.Sequential(_Residual(64, 128), _Residual(128, 128))
         self.layer3 = nn.Sequential(_Residual(128, 256), _Residual(256, 256))
-        self.head = nn.Conv2d(256, NOT_A_DIE + 1, 1)
+        self.requires_grad_(False).eval()
+
+    def forward(self, views: Tensor) -> Tensor:
+        stem = functional.max_pool2d(self.bn1(self.conv1(views)).relu(), 3, 2, 1)
+        features: Tensor = self.layer3(self.layer2(self.layer1(stem)))
+        return features
+
+
+class Checker(nn.Module):
+    """A score for each shape, and for no die."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.resnet = _ResNet()
+        self.top = nn.Sequential(
+            nn.Dropout(0.15), _layer(256, 64, size=1, padding=0), _layer(64, 96, padding=0), _layer(96, 96, padding=0)
+        )
+        self.head = nn.Conv2d(96, NOT_A_DIE + 1, 1)
 
     def start_from(self, resnet: Path) -> None:
         """`resnet` is a safetensors file of ResNet-18, trained on RGB photos."""
         published = load_file(resnet)
         published["conv1.weight"] = published["conv1.weight"].flip(1)
-        self.load_state_dict({name: published.get(name, own) for name, own in self.state_dict().items()})
+        self.resnet.load_state_dict({name: published[name] for name in self.resnet.state_dict()})
 
     def forward(self, views: Tensor) -> tuple[Tensor, ...]:
-        stem = functional.max_pool2d(self.bn1(self.conv1(views)).relu(), 3, 2, 1)
-        middle = self.layer3(self.layer2(self.layer1(stem)))[..., 1:-1, 1:-1]
-        return (self.head(functional.adaptive_avg_pool2d(middle, 1)),)
+        return (self.head(functional.adaptive_avg_pool2d(self.top(self.resnet(views)), 1)),)
 
 
 class _Wrapped(nn.Module):
@@ -126,17 +140,15 @@ class FaceReader(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.strokes = nn.Sequential(_Wrapped(3, 32), _Wrapped(32, 48, 2), _Wrapped(48, 64))
-        self.parts = nn.Sequential(
-            _Wrapped(64, 96, 2), _Wrapped(96, 112), _Wrapped(112, 112), _layer(112, 128, size=(1, 5), padding=0)
-        )
-        self.whole = nn.Sequential(_Wrapped(128, 256, size=(12, 1)), _layer(256, 256, size=1, padding=0))
+        self.strokes = nn.Sequential(_Wrapped(3, 16), _Wrapped(16, 48, 2), _Wrapped(48, 48))
+        self.parts = nn.Sequential(_Wrapped(48, 80, 2), _Wrapped(80, 96), _layer(96, 112, size=(1, 5), padding=0))
+        self.whole = nn.Sequential(_Wrapped(112, 192, size=(12, 1)), _layer(192, 192, size=1, padding=0))
         # A face's score is its sign's plus its kind's, so that every kind's 7 teaches the same 7.
         signs = [(face.value, face.pips) for face in FACES]
         kinds = [face.kind for face in FACES]
         terms = [*sorted(set(signs)), *sorted(set(kinds)), None]
         sums = [[term in pair for term in terms] for pair in [*zip(signs, kinds, strict=True), (None,)]]
-        self.head = nn.Conv2d(256, len(terms), 1)
+        self.head = nn.Conv2d(192, len(terms), 1)
         self.sums = nn.Buffer(torch.tensor(sums).float().reshape(NO_FACE + 1, -1, 1, 1))
 
     def forward(self, views: Tensor) -> tuple[Tensor, ...]:

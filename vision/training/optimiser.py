@@ -20,32 +20,32 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
 
 
 class Optimiser:
-    """With a `fine_tuning_rate`, AdamW moves every layer, at that rate."""
-
-    def __init__(self, net: nn.Module, fine_tuning_rate: float = 0.0) -> None:
+    def __init__(self, net: nn.Module) -> None:
         self._hidden: list[tuple[Tensor, Tensor]] = []
         others = []
         for name, weight in net.named_parameters():
-            if weight.ndim == 4 and "head" not in name and not fine_tuning_rate:
+            if not weight.requires_grad:
+                continue
+            if weight.ndim == 4 and "head" not in name:
                 self._hidden.append((weight, torch.zeros_like(weight)))
             else:
                 others.append(weight)
         # The rates are tensors, so that a recorded step sees them change.
-        self._full_rate, self._rate = fine_tuning_rate or _ADAM_RATE, others[0].new_zeros(())
+        self._rate = others[0].new_zeros(())
         self._adam = torch.optim.AdamW(
             others, self._rate, (0.9, 0.98), weight_decay=0.01, fused=True, capturable=self._rate.is_cuda
         )
 
     def set_pace(self, pace: float) -> None:
         """Scales the learning rates."""
-        self._rate.fill_(self._full_rate * pace)
+        self._rate.fill_(_ADAM_RATE * pace)
 
     def step(self) -> None:
         """Gradients are cleared afterwards."""
         self._adam.step()
         self._adam.zero_grad()
         with torch.no_grad():
-            rate = self._rate * (_MUON_RATE / self._full_rate)
+            rate = self._rate * (_MUON_RATE / _ADAM_RATE)
             kept = 1 - rate * _DECAY
             for weight, momentum in self._hidden:
                 assert weight.grad is not None

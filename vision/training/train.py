@@ -30,7 +30,7 @@ class Learner:
         if checkpoint.exists():
             self._net.load_state_dict(torch.load(checkpoint, "cpu"))
         self._net.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._optimiser, self._odds = Optimiser(self._net, job.fine_tuning_rate), stock.no_odds()
+        self._optimiser, self._odds = Optimiser(self._net), stock.no_odds()
         self._batch = job.batch if device == "cuda" else job.batch // _CPU_BATCH_DIVISOR
         self._steps, self._means = 0, dict[str, Tensor]()
         self._graph: torch.cuda.CUDAGraph | None = None
