@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent / "languages"
-LANGUAGES = tuple(sorted({file.name.partition(".")[0] for file in _FOLDER.glob("*.toml")}))
+LANGUAGES = tuple(sorted(file.stem for file in _FOLDER.glob("*.toml")))
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,7 @@ def plain(words: str) -> Text:
 @cache
 def catalogue(language: str) -> dict[str, str]:
     """Every phrase by its key. English stands in for those that the language lacks."""
-    own = {
-        k: v
-        for file in sorted(_FOLDER.glob(f"{language}.*"), key=lambda file: len(file.name))
-        for k, v in tomllib.loads(file.read_text("utf-8")).items()
-    }
+    own = tomllib.loads((_FOLDER / f"{language}.toml").read_text("utf-8"))
     return own if language == "en" else catalogue("en") | own
 
 

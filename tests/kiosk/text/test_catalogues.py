@@ -24,10 +24,9 @@ def fields(phrase):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_language_has_every_phrase_with_the_same_arguments(language):
-    files = (ROOT / "text" / "languages").glob(f"{language}.*")
-    phrases = [pair for file in files for pair in tomllib.loads(file.read_text("utf-8")).items()]
-    assert sorted(dict(phrases)) == sorted(ENGLISH)
-    assert [key for key, phrase in phrases if fields(phrase) != fields(ENGLISH[key])] == []
+    phrases = tomllib.loads((ROOT / "text" / "languages" / f"{language}.toml").read_text("utf-8"))
+    assert sorted(phrases) == sorted(ENGLISH)
+    assert [key for key, phrase in phrases.items() if fields(phrase) != fields(ENGLISH[key])] == []
 
 
 def test_russian_is_in_russian():

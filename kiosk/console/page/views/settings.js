@@ -11,7 +11,7 @@ const TIMERS = [0, 15, 30, 45, 60, 90, 120];
 const COLOUR_ORDERS = ["rgb", "rbg", "grb", "gbr", "brg", "bgr"];
 const NAMED_CAMERAS = ["auto", "picamera", "none"];
 
-const worded = (start, values) => values.map((value) => [value, t(`${start}.${value}`)]);
+const worded = (keyOf, values) => values.map((value) => [value, t(keyOf(value))]);
 
 /** How a device is doing, by its name. */
 function Status(device) {
@@ -47,7 +47,7 @@ export function Settings() {
   const address = { maxLength: 400, autocapitalize: "none", spellcheck: false };
   const cameras = found.cameras.map((name) => [name, NAMED_CAMERAS.includes(name) ? t(`camera.${name}`) : name]);
   const timers = TIMERS.map((seconds) => [seconds, seconds ? t("n-seconds", seconds) : t("no-timer")]);
-  const lifts = worded("lift", ["ends-turn", "starts-turn", "off"]);
+  const lifts = worded((each) => `lift.${each}`, ["ends-turn", "starts-turn", "off"]);
   return [
     Section(
       t("lift"),
@@ -58,9 +58,9 @@ export function Settings() {
       t("projection"),
       div(
         { class: "pair" },
-        select("display.lane", worded("lane", ["bottom", "top", "left", "right"])),
+        select("display.lane", worded((each) => `lane.${each}`, ["bottom", "top", "left", "right"])),
         select("display.turn_timer", timers),
-        select("display.between_fights", worded("calm", ["map", "light", "black"])),
+        select("display.between_fights", worded((each) => `calm.${each}`, ["map", "light", "black"])),
         select("display.language", LANGUAGES),
       ),
       toggle("display.mirror"),
