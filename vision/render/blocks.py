@@ -27,13 +27,13 @@ class Design:
     """Paint and relief on a block's top. Places run from -1 to 1, with y up; a height runs from -1 to 1."""
 
     def __init__(self) -> None:
-        self.paint = np.zeros((_SIDE, _SIDE, 4), np.uint8)
+        self.paint: Array = np.zeros((_SIDE, _SIDE, 4), np.uint8)
         """BGRA, multiplied by its alpha."""
         self.relief = np.zeros((_SIDE, _SIDE), np.float32)
 
     @staticmethod
     def _pixel(x: float, y: float) -> Array:
-        return np.array([1 + x, 1 - y]) * _HALF
+        return np.array([(1 + x) * _HALF, (1 - y) * _HALF])
 
     def _apply(self, mask: Array, colour: Array | None, height: float) -> None:
         cover = mask / np.float32(255)

@@ -45,7 +45,7 @@ def _field(ink: Array) -> Array:
     )
     distance = within - without
     field = np.clip(EDGE + distance.clip(-99, 99) * LEVELS_PER_PX / _FINE, 0, 255).astype(np.uint8)
-    return cv2.resize(field, None, fx=1 / _FINE, fy=1 / _FINE, interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.resize(field, None, fx=1 / _FINE, fy=1 / _FINE, interpolation=cv2.INTER_AREA))
 
 
 @cache

@@ -134,12 +134,12 @@ def _emblem(rng: Generator, style: Style, symbols: Symbols) -> Emblem | None:
     pick, values = rng.random(), values_of(style.kind)
     if style.kind in ("d4", "d100") or style.ornate or not symbols.emblems:
         return None
-    field = symbols.emblems[rng.integers(len(symbols.emblems))]
+    field = symbols.emblems[int(rng.integers(len(symbols.emblems)))]
     if pick < 0.05 and not style.pips:
         return Emblem(field, None)
     if pick > {"d20": 0.7, "d6": 0.94}.get(style.kind, 0.97):
         if rng.random() < 0.12 and symbols.skulls:
-            return Emblem(symbols.skulls[rng.integers(len(symbols.skulls))], values[0])
+            return Emblem(symbols.skulls[int(rng.integers(len(symbols.skulls)))], values[0])
         return Emblem(field, values[0] if style.kind == "d6" and rng.random() < 0.35 else values[-1])
     return None
 

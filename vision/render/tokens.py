@@ -78,11 +78,11 @@ class TokenMaker:
         """A picture, a symbol or a word."""
         rng, pick = self._rng, self._rng.random()
         if pick < 0.45 and self._pictures:
-            self._design.picture(self._pictures[rng.integers(len(self._pictures))], size * 1.2, painted)
+            self._design.picture(self._pictures[int(rng.integers(len(self._pictures)))], size * 1.2, painted)
             return
         field = glyphs.numeral(self._word(1, 1), self._style.typeface)
         if pick < 0.85 and self._symbols.emblems:
-            field = self._symbols.emblems[rng.integers(len(self._symbols.emblems))]
+            field = self._symbols.emblems[int(rng.integers(len(self._symbols.emblems)))]
         self._design.stamp(field, _MIDDLE, size, self._style.ink if painted else None, 0 if painted else 0.7)
 
     def _border(self, outline: Array, chance: float) -> None:
@@ -102,7 +102,7 @@ class TokenMaker:
         size = min(size, 0.9) if dotted else size
         self._write(str(number), size, y=0.08 * dotted, height=rng.choice([0, 0, -0.6, 0.6]))
         if dotted:
-            count, pitch = rng.integers(1, 6), rng.uniform(0.13, 0.22)
+            count, pitch = int(rng.integers(1, 6)), rng.uniform(0.13, 0.22)
             places = [((dot - (count - 1) / 2) * pitch, -size / 2 - 0.13) for dot in range(count)]
             self._design.stamp(glyphs.pip(), places, pitch * 0.7, self._style.ink)
         if rng.random() < 0.25 and size < 1:
@@ -142,7 +142,13 @@ class TokenMaker:
             design.shapes([_CIRCLE * 0.7], metals[1])
         design.shapes([_CIRCLE * 0.97], None, 0.8, 0.1)
         if rng.random() < 0.5:
-            self._write(str(rng.choice([1, 2, 5, 10, 20, 50])), rng.uniform(0.6, 1.1), *rng.normal(0, 0.15, 2), 0.8)
+            self._write(
+                str(rng.choice([1, 2, 5, 10, 20, 50])),
+                rng.uniform(0.6, 1.1),
+                rng.normal(0, 0.15),
+                rng.normal(0, 0.15),
+                0.8,
+            )
         if rng.random() < 0.7:
             self._emblem(rng.uniform(0.8, 1.3), painted=False)
         rim = (compass(int(rng.integers(10, 26))) * 0.78)[rng.integers(8) :].tolist()
@@ -184,7 +190,7 @@ class TokenMaker:
             self._write(str(rng.integers(1, 14)), rng.uniform(0.45, 0.75), y=0.28 * raised, height=rng.uniform(-0.6, 0))
             if raised and rng.random() < 0.8:
                 small = [*self._symbols.emblems[:400], glyphs.pip()]
-                field = small[rng.integers(len(small)) if rng.random() < 0.6 else -1]
+                field = small[int(rng.integers(len(small))) if rng.random() < 0.6 else -1]
                 self._design.stamp(field, [(0, -rng.uniform(0.25, 0.5))], rng.uniform(0.12, 0.35), self._style.ink)
         self._border(base, 0.15)
         return Block(base, rng.uniform(0.05, 0.3), self._design)
@@ -194,7 +200,7 @@ class TokenMaker:
         sides = int(rng.choice([0, 4, 4, 6, 3], p=(0.35, 0.25, 0.25, 0.12, 0.03)))
         base = _rectangle(1 + rng.random() ** 3, rng.uniform(0.02, 0.25)) if sides == 4 else regular(sides or 28, 1)
         if rng.random() < 0.3 and self._pictures:
-            self._design.picture(self._pictures[rng.integers(len(self._pictures))], rng.uniform(2, 4))
+            self._design.picture(self._pictures[int(rng.integers(len(self._pictures)))], rng.uniform(2, 4))
         if rng.random() < 0.85:
             self._emblem(rng.uniform(0.7, 1.3))
         else:
@@ -268,7 +274,7 @@ class TokenMaker:
     def _with_figure(self, base: Sprite, view: View) -> Sprite:
         rng, radius = self._rng, view.radius_px
         if rng.random() < 0.3 and self._pictures:
-            figure = draw_cut_out(rng, self._pictures[rng.integers(len(self._pictures))])
+            figure = draw_cut_out(rng, self._pictures[int(rng.integers(len(self._pictures)))])
             figure = figure.resized(radius * rng.uniform(1.2, 2.4))
         else:
             figure = draw_mini(rng, radius * rng.uniform(0.6, 1), view.lean, based=False)

@@ -20,7 +20,7 @@ _LETTERS = list("ABCDEFGHKMNOPRSTWabcdefghkmnoprstuwy 0123456789")
 
 
 def _from_photo(rng: Generator, photos: Sequence[Photo]) -> Array:
-    photo = photos[rng.integers(len(photos))]
+    photo = photos[int(rng.integers(len(photos)))]
     image = photo.image.copy()
     for box in photo.dice:
         blank = cv2.mean(image)[:3]
@@ -57,7 +57,7 @@ def _scribble(rng: Generator, image: Array, fonts: Sequence[str], count: int) ->
     """Print and pen work: shapes, lines, words, dots, and numbers in boxes."""
     palette = [pen(any_colour(rng)) for _ in range(rng.integers(2, 7))]
     for _ in range(count):
-        colour, pick = palette[rng.integers(len(palette))], rng.random()
+        colour, pick = palette[int(rng.integers(len(palette)))], rng.random()
         centre, size = rng.uniform(0, SIDE, 2), float(np.exp(rng.uniform(1.5, 4.4)))
         at, thickness = centre.astype(int).tolist(), int(rng.integers(1, 7))
         if pick < 0.18:
@@ -102,7 +102,7 @@ def _printed_page(rng: Generator, fonts: Sequence[str]) -> Array:
     fills = [paper, *(any_colour(rng) * share + paper * (1 - share) for share in rng.uniform(0.3, 1, 3))]
     line, rounding = _whole(any_colour(rng) * rng.random()), width * rng.choice([0, 0.18]) * (gap > 0)
     for x, y in product(range(0, SIDE, width), range(0, SIDE, height)):
-        fill = fills[rng.integers(len(fills))]
+        fill = fills[int(rng.integers(len(fills)))]
         ink = _whole(np.full(3, 0.1 if fill.mean() > 0.4 else 0.95))
         draw.rounded_rectangle((x, y, x + width - gap, y + height - gap), rounding, _whole(fill), line, width // 45)
         middle, pick = (x + (width - gap) / 2, y + (height - gap) / 2), rng.random()
@@ -132,7 +132,7 @@ def _illustrated_board(rng: Generator, supplies: Supplies) -> Array:
     pictures = [supplies.cut_outs[n] for n in rng.integers(len(supplies.cut_outs), size=rng.integers(3, 12))]
     sprites = [draw_cut_out(rng, picture, printed=rng.random() < 0.7) for picture in pictures]
     for _ in range(rng.integers(10, 70)):
-        sprite = sprites[rng.integers(len(sprites))]
+        sprite = sprites[int(rng.integers(len(sprites)))]
         sprite.resized(np.exp(rng.uniform(3.2, 4.9))).paste(image, *rng.uniform(0, SIDE, 2))
     return image
 
