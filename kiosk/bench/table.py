@@ -47,7 +47,12 @@ def _run(kiosk: Kiosk, seconds: float, until: Callable[[], bool] = lambda: False
 
 
 def measure() -> Iterator[Figure]:
-    with Simulation("recovery", None, 1, fighters=DICE, mess=0.0, through=_Metered) as table:
+    yield from _measure((), "")
+    yield from _measure(("flicker",), " under a flickering lamp")
+
+
+def _measure(hardships: tuple[Hardship, ...], where: str) -> Iterator[Figure]:
+    with Simulation("recovery", None, 1, fighters=DICE, mess=0.0, hardships=hardships, through=_Metered) as table:
         kiosk, world, camera = table.kiosk, table.world, table.kiosk.rig.camera
         assert isinstance(camera, _Metered)
         kiosk.start_watching()
@@ -64,15 +69,10 @@ def measure() -> Iterator[Figure]:
 
             waits.append(_run(kiosk, GIVE_UP_S, ringed))
             _run(kiosk, 0.3)
-        yield Figure(f"from a die at rest to its ring, slowest of {DICE}", max(waits), "s", 1.0)
+        yield Figure(f"from a die at rest to its ring{where}, slowest of {DICE}", max(waits), "s", 1.0)
 
-        for where, hardships in (
-            ("", frozenset[Hardship]()),
-            (" under a flickering lamp", frozenset[Hardship](["flicker"])),
-        ):
-            world.hardships = hardships
-            _run(kiosk, 2.0)
-            before = time.process_time() - camera.seconds
-            elapsed = _run(kiosk, STILL_S)
-            used = 100 * (time.process_time() - camera.seconds - before) / elapsed
-            yield Figure(f"the whole kiosk watching a still table{where}, without the camera", used, "% of a core", 10)
+        _run(kiosk, 2.0)
+        before = time.process_time() - camera.seconds
+        elapsed = _run(kiosk, STILL_S)
+        used = 100 * (time.process_time() - camera.seconds - before) / elapsed
+        yield Figure(f"the whole kiosk watching a still table{where}, without the camera", used, "% of a core", 10)
