@@ -7,7 +7,7 @@ from kiosk.console import limits
 from kiosk.console.server import build_app
 
 FOR_PLAYERS = {"/players", "/api/players/state", "/api/players/events", "/files/{name}"}
-EXAMPLES = {"button": "next", "file": "log.txt", "name": "Ignore", "id": "1", "title": "ford"}
+EXAMPLES = {"button": "next", "file": "log.txt", "name": "Ignore", "id": "1", "title": "ford", "copy": "preview"}
 
 
 def test_every_route_needs_the_secret(table):
@@ -15,7 +15,7 @@ def test_every_route_needs_the_secret(table):
     assert len(routes) > 30
     before = table.state()["revision"]
     for method, pattern in routes:
-        path = pattern.format(**EXAMPLES)
+        path = pattern.format(**EXAMPLES | ({"id": "0" * 16} if pattern.startswith("/page/maps/") else {}))
         assert table.ask(method, path, key=None)[0] == 401, path
         assert table.ask(method, path, key="wrong")[0] == 401, path
         assert table.ask(method, f"{path}?key=wrong", key=None)[0] == 401, path

@@ -24,7 +24,7 @@ def test_a_new_action_is_one_function_and_appears_on_keys_and_phone(table, monke
         yield Action(plain("Hasten"), AskNumber(plain("Steps?"), lambda steps: play(Change(id=who.id, steps=steps))))
 
     table.do({"do": "add", "name": "Wolf", "id": "wolf"})
-    for key in (intents.OpenMenu(), intents.Digit(4), intents.Digit(1)):
+    for key in (intents.OpenMenu(), intents.Digit(4), intents.Digit(2)):
         table.session.inbox.submit(key).result(30)
     assert say(table.view.menu.options[0], "en") == "Hasten"
     assert choose(table, "wolf", offered(table, "wolf")["Hasten"], value=-1) == 200
@@ -42,7 +42,7 @@ def test_the_phone_reaches_a_hidden_monster_and_the_map_does_not(table):
     table.do({"do": "add", "name": "Ghost", "id": "ghost", "hidden": True}, {"do": "add", "name": "Wolf"})
     for key in (intents.OpenMenu(), intents.Digit(4)):
         table.session.inbox.submit(key).result(30)
-    assert [say(option, "en") for option in table.view.menu.options] == ["Wolf", "Close"]
+    assert [say(option, "en") for option in table.view.menu.options] == ["Several, or nobody…", "Wolf", "Close"]
     assert offered(table, "ghost")["Hidden"]["on"] is True
 
 

@@ -75,7 +75,7 @@ def test_a_later_rule_cannot_rewrite_or_break_an_old_fight(home, monkeypatch):
     with Store(home) as store:
         states = [store.start(OPENING), store.do(ROLLS)]
         log = readable_log(store.journal())
-    monkeypatch.setattr(fights, "apply", lambda *_: pytest.fail("a stored command was run again"))
+    monkeypatch.setattr(fights, "applied", lambda *_: pytest.fail("a stored command was run again"))
     with Store(home) as store:
         assert [store.undo(), store.redo()] == states
         assert readable_log(store.journal()) == log
