@@ -41,7 +41,8 @@ class Inbox:
         self.view = view
         self.frame: Callable[[], Array | None] = lambda: None
         """The camera's newest full picture. Do not write to it."""
-        self._requests: queue.SimpleQueue[Request | Callable[[], None]] = queue.SimpleQueue()
+        # Not SimpleQueue: in Python 3.11.2, which a Pi has, its `get` can overrun a short timeout for ever.
+        self._requests: queue.Queue[Request | Callable[[], None]] = queue.Queue()
         self._listeners: tuple[Callable[[View], None], ...] = ()
         self._lock = threading.Lock()
 
