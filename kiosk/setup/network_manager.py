@@ -67,6 +67,7 @@ class NetworkManager:
             "ifname": device,
             "wifi.mode": "ap",
             "wifi.band": "bg",
+            "wifi.channel": "6",  # left to itself, NetworkManager may pick 13, which many countries forbid
             "ipv4.method": "shared",
             "ipv4.addresses": f"{HOTSPOT_ADDRESS}/24",
             "ipv6.method": "disabled",

@@ -32,6 +32,7 @@ def run(command: Sequence[str]) -> str:
     except subprocess.TimeoutExpired:
         raise ProgramError(f"{command[0]} did not answer") from None
     if done.returncode:
-        complaint = done.stderr.strip().partition("\n")[0].removeprefix("Error: ")
+        lines = done.stderr.strip().split("\n")  # nmcli may put a warning before its error
+        complaint = next((line for line in lines if line.startswith("Error: ")), lines[0]).removeprefix("Error: ")
         raise ProgramError(complaint or f"{command[0]} failed")
     return done.stdout

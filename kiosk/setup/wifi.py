@@ -122,6 +122,9 @@ class Wifi:
             _log.info("Wi-Fi: %s", radio.state)
         if radio.state == "idle" or (radio.state == "joined" and radio != self._radio):
             nearby = self._manager.nearby() or nearby  # a hotspot cannot scan, so the last list is kept
+        news = self.status.news
+        if radio != self._radio and radio.state in ("joined", "hotspot") and news and news.key == "wifi.failed":
+            self.status = replace(self.status, news=None)
         if radio.state != self._radio.state and not {radio.state, self._radio.state} <= {"idle", "connecting"}:
             self._useful_at = self._clock()
         self._radio, self.status = radio, replace(self.status, state=radio.state, name=name, nearby=nearby)
@@ -141,17 +144,15 @@ class Wifi:
         return waited >= UNUSED_SECONDS and self._manager.knows_a_network()
 
     def _choose(self, hotspot: bool) -> None:
-        self._hotspot_chosen = hotspot
         if hotspot:
             self._start_hotspot()
         else:
             self._manager.stop_hotspot()
             self._look()
+        self._hotspot_chosen = hotspot
 
     def _start_hotspot(self) -> None:
         self._manager.start_hotspot(self._radio.device, self.hotspot)
-        if self.status.news and self.status.news.key == "wifi.failed":
-            self.status = replace(self.status, news=None)
         self._look()
 
     def _join(self, network: Network) -> None:

@@ -99,6 +99,11 @@ def test_a_failing_program_is_not_quoted_with_its_arguments():
     assert str(failure.value) == "false failed"
 
 
+def test_a_warning_does_not_hide_the_error():
+    with pytest.raises(ProgramError, match=r"^Secrets were required$"):
+        programs.run(["sh", "-c", r"printf 'Warning: no password\nError: Secrets were required\nHint\n' >&2; exit 4"])
+
+
 def test_the_hotspot_keeps_its_name_and_password(home):
     made = hotspot_network(home)
     assert made == hotspot_network(home) != hotspot_network(home / "other") and len(made.password) >= 12
