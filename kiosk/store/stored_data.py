@@ -13,8 +13,10 @@ from filelock import FileLock, Timeout
 from kiosk.errors import KioskError, Refusal
 from kiosk.store import database
 from kiosk.store.calibration import calibration_file
+from kiosk.store.encounters import _file as encounters_file
 from kiosk.store.fights import Store
 from kiosk.store.files import flush
+from kiosk.store.party import _file as parties_file
 from kiosk.store.settings import load_settings, save_setting, settings_path
 from kiosk.store.versioned import DamagedFile, NewerFile
 
@@ -63,7 +65,7 @@ def copy_data(home: Path, target: Path) -> None:
 
 
 def check_data(folder: Path) -> None:
-    """Refuses what would keep this release from starting. Damage to any other file is dealt with when it is opened."""
+    """Refuses damaged fights and newer formats, and changes nothing. Other damage is dealt with when it is met."""
     try:
         if database.holds_fights(folder / database.FILE_NAME):
             Store(folder, read_only=True).close()
@@ -71,7 +73,8 @@ def check_data(folder: Path) -> None:
         raise
     except (KioskError, TypeError) as error:
         raise DamagedFile("file.damaged", database.FILE_NAME) from error
-    for read in (calibration_file(folder).read, lambda: load_settings(folder)):
+    files = (parties_file(folder), encounters_file(folder), calibration_file(folder))
+    for read in (lambda: load_settings(folder), *(file.read for file in files)):
         try:
             read()
         except NewerFile:

@@ -11,7 +11,7 @@ from kiosk.display.window import Window
 from kiosk.setup.guide import first_start, is_due, page, steps
 from kiosk.setup.guide.camera_checks import BLINK_SECONDS, blinking_spots
 from kiosk.store.calibration import calibration_file
-from kiosk.store.settings import load_settings
+from kiosk.store.settings import load_settings, save_setting
 from tests.calibration.bench_rig import FRAME, SCREEN, BenchRig, table_picture
 from tests.hardware.fakes import FakeCamera
 
@@ -65,8 +65,28 @@ def test_it_leads_through_aim_focus_and_calibration(gm, home, monkeypatch):
         camera = SeesTheWindow(BenchRig(late=0), window, monkeypatch)
         calibration = gm(window, camera, [(*line, pygame.K_PAGEDOWN) for line in script])
     assert camera.rig.errors_px(calibration).max() < 1 and calibration_file(home).read() == calibration
-    assert camera.locks >= 2
+    assert camera.locks >= 2 and load_settings().play.lift == "ends-turn"
     assert not is_due("once") and is_due("always")
+
+
+@pytest.mark.parametrize(
+    ("stored", "seen_before", "keys", "saved"),
+    [
+        ("starts-turn", False, [], "starts-turn"),
+        ("off", True, [], "off"),
+        ("off", False, [pygame.K_3], "off"),
+        ("off", False, [pygame.K_F5], "starts-turn"),
+    ],
+)
+def test_the_recommended_lift_replaces_nothing_that_was_chosen(gm, home, monkeypatch, stored, seen_before, keys, saved):
+    save_setting("play", "lift", stored)
+    if seen_before:
+        (home / steps.SKIPPED_FILE).touch()
+    monkeypatch.setattr(steps, "STEPS", ("aim", "done"))
+    script = [("aim", "guide.camera.failing", pygame.K_RETURN), *(("done", None, k) for k in (*keys, pygame.K_RETURN))]
+    with Window(SCREEN) as window:
+        gm(window, FakeCamera(None), script)
+    assert load_settings().play.lift == saved
 
 
 def test_without_a_camera_it_says_so_and_can_be_skipped_for_good(gm):

@@ -109,7 +109,7 @@ def database(script):
         ({}, {"version": 2}, "newer"),
         ({"fights.sqlite": database("PRAGMA user_version = 99")}, {}, "newer"),
         ({"settings.toml": b"version = 99"}, {}, "newer"),
-        ({"calibration.json": b'{"version": 99}'}, {}, "newer"),
+        *(({f"{name}.json": b'{"version": 99}'}, {}, "newer") for name in ("calibration", "party", "encounters")),
         *(
             ({name: b"x"}, {}, "does not belong")
             for name in (

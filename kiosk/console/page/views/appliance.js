@@ -6,7 +6,7 @@ import { intend, reassure, request, useFetched } from "../send.js";
 import { closeSheet, openSheet, page, store } from "../store.js";
 import { t } from "../words.js";
 
-const { b, button, div, form, input, label, p, section, small } = tags;
+const { b, button, form, input, label, p, section, small } = tags;
 const LOOK_MS = 2000;
 const AS_TYPED = { autocapitalize: "none", autocorrect: "off", spellcheck: false };
 
@@ -74,10 +74,11 @@ function RestoreSheet({ file }) {
 
 function Backup() {
   if (page().simulated) return Section(t("backup"), p({ class: "muted" }, t("backup.demo")));
-  const choose = ({ target }) => {
-    const [file] = target.files;
-    target.value = "";
-    if (file) openSheet(RestoreSheet, { file });
+  const picker = {
+    type: "file",
+    class: "unseen",
+    onClick: ({ target }) => (target.value = ""), // not after the choice: a phone may then take the file away
+    onChange: ({ target }) => target.files[0] && openSheet(RestoreSheet, { file: target.files[0] }),
   };
   // A refusal must not be saved as if it were the backup, so the kiosk is asked first.
   const download = async () => {
@@ -87,11 +88,8 @@ function Backup() {
   return Section(
     t("backup"),
     p({ class: "muted" }, t("backup.help")),
-    div(
-      { class: "tiles" },
-      Button(t("backup.download"), download),
-      label({ class: "button" }, t("backup.restore"), input({ type: "file", class: "unseen", onChange: choose })),
-    ),
+    Button(t("backup.download"), download),
+    label({ class: "button" }, t("backup.restore"), input(picker)),
   );
 }
 
