@@ -47,7 +47,7 @@ Encounters = tuple[Encounter, ...]
 
 def load_encounters(folder: Path) -> Encounters:
     """In the order in which they were prepared."""
-    return _file(folder).load() or ()
+    return encounters_file(folder).load() or ()
 
 
 def change_encounters(folder: Path, change: Callable[[Encounters], Iterable[Encounter]]) -> None:
@@ -57,10 +57,10 @@ def change_encounters(folder: Path, change: Callable[[Encounters], Iterable[Enco
             raise Refusal("encounter.too_many", MAX_ENCOUNTERS)
         return encounters
 
-    _file(folder).update(changed)
+    encounters_file(folder).update(changed)
 
 
-def _file(folder: Path) -> VersionedFile[Encounters]:
+def encounters_file(folder: Path) -> VersionedFile[Encounters]:
     return VersionedFile(
         folder / "encounters.json",
         lambda stored: tuple(map(Encounter.model_validate, stored["encounters"])),

@@ -27,7 +27,7 @@ Parties = tuple[Party, ...]
 
 
 def load_parties(folder: Path) -> Parties:
-    return _file(folder).load() or (Party(),)
+    return parties_file(folder).load() or (Party(),)
 
 
 def change_parties(folder: Path, change: Callable[[Parties], Iterable[Party]]) -> None:
@@ -41,7 +41,7 @@ def change_parties(folder: Path, change: Callable[[Parties], Iterable[Party]]) -
             raise Refusal("party.too_large", MAX_HEROES)
         return parties
 
-    _file(folder).update(changed)
+    parties_file(folder).update(changed)
 
 
 def load_party(folder: Path) -> Heroes:
@@ -58,7 +58,7 @@ def change_party(folder: Path, change: Callable[[Heroes], Iterable[Add]]) -> Non
     change_parties(folder, lambda all: (replace(all[0], members=tuple(change(all[0].members))), *all[1:]))
 
 
-def _file(folder: Path) -> VersionedFile[Parties]:
+def parties_file(folder: Path) -> VersionedFile[Parties]:
     return VersionedFile(folder / FILE_NAME, _parse, _dump, migrations=[_as_one_of_several])
 
 

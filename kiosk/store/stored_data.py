@@ -13,10 +13,10 @@ from filelock import FileLock, Timeout
 from kiosk.errors import KioskError, Refusal
 from kiosk.store import database
 from kiosk.store.calibration import calibration_file
-from kiosk.store.encounters import _file as encounters_file
+from kiosk.store.encounters import encounters_file
 from kiosk.store.fights import Store
 from kiosk.store.files import flush
-from kiosk.store.party import _file as parties_file
+from kiosk.store.party import parties_file
 from kiosk.store.settings import load_settings, save_setting, settings_path
 from kiosk.store.versioned import DamagedFile, NewerFile
 
