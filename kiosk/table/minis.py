@@ -21,7 +21,7 @@ SAME_MINI = 0.62
 """The least likeness of a mini's colours before and after it is moved."""
 STANDS_OUT = 0.62
 """From this `prominence` up, something beside a die is taken for a mini although it was never seen to move."""
-IN_HAND_S = 60.0
+IN_HAND_S, ONE_MOVE_S = 60.0, 3.0
 MOST_THINGS = 200
 Circle = tuple[Point, float]
 
@@ -48,8 +48,15 @@ class Thing:
     moved: bool = False
     """It is known to have come from elsewhere on the table."""
     taken_at: float = math.inf
+    away_for: float = math.inf
+    """How long it was off the table before it was put here."""
     guessed_at: float | None = None
     """When it was taken for a mini only because a die was put beside it."""
+
+    @property
+    def may_be_a_die(self) -> bool:
+        """Colours alone do not make it a mini: a black die looks much like a dark mini that left long ago."""
+        return not self.moved or self.away_for > ONE_MOVE_S
 
 
 class Minis:
@@ -220,6 +227,7 @@ class Minis:
                 placed_at = old.mini.placed_at if _is_unmoved(thing, old) else thing.mini.placed_at
                 thing.mini = replace(thing.mini, id=old.mini.id, placed_at=placed_at)
                 thing.moved, thing.small = not old.small, thing.small and old.small
+                thing.away_for = now - old.taken_at
                 self.in_hand.remove(old)
 
 

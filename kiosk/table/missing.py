@@ -135,8 +135,8 @@ class MissingDice:
     def _put_down_unread(self, followed: Followed) -> Point | None:
         """Something that the same hand has put down, and that is neither a known mini nor a die that could be read."""
         trail = followed.trail
-        new = (each for each in self._minis.standing if each.mini.placed_at > followed.die.left_at and not each.moved)
-        return next((thing.mini.at for thing in new if trail is None or trail.passed(thing.mini.at)), None)
+        new = (each for each in self._minis.standing if each.mini.placed_at > followed.die.left_at)
+        return next((t.mini.at for t in new if t.may_be_a_die and (trail is None or trail.passed(t.mini.at))), None)
 
     def _new_pattern(self, followed: Followed) -> Point | None:
         """Where the same hand has left something that has the map's colours, and that the reader has not found."""

@@ -183,7 +183,7 @@ class Tracker:
             self.minis.look_beside(each.box, dice)
         if image is None or not self._throw.is_on:
             return
-        for thing in [each for each in arrived if not each.moved][:MOST_PROBES]:
+        for thing in [each for each in arrived if each.may_be_a_die][:MOST_PROBES]:
             box = Box.around(thing.mini.at, die_px)
             glares = appearance.glares(appearance.crop(image, box.centre, 0.6 * die_px, 32).min(axis=2))
             if glares or self._throw.is_tinted(box):

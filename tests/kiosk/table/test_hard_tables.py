@@ -8,6 +8,7 @@ from kiosk.sim.people import MAT_COLOURED
 from kiosk.sim.printed import printed_map
 from kiosk.sim.simulation import MAP_PX_PER_MM, MAP_SIZE
 from kiosk.sim.world import Piece
+from kiosk.table.missing import WITH_MINI_S
 from vision.reader import Reader
 from vision.render.pieces import die_sprite
 
@@ -79,6 +80,25 @@ def test_a_die_rolled_onto_the_spot_that_a_counter_has_just_left_is_not_the_coun
     rolled = scene.put(kind, 7, -147)
     scene.lift(rolled)
     assert (scene.view.track.now, scene.mark(first).role) == ("2", "acting")
+
+
+def test_an_unread_counter_that_looks_like_a_mini_long_gone_is_not_lifted(table):
+    scene = table(lift="ends-turn")
+    lookalike = scene.world.put(Piece(11), (200, -100))
+    first, _ = two_counters(scene)
+    scene.lift(lookalike)
+    scene.wait(4)
+
+    def carry():
+        yield from scene.do.take(scene.hand, first)
+        yield from scene.do.reach(scene.hand, (-20, -100))
+        scene.world.put(lookalike, (-20, -100))
+
+    scene.by_hand(carry())
+    assert scene.view.track.now == "2"
+    scene.lift(lookalike)
+    scene.wait(WITH_MINI_S)
+    assert scene.view.track.now == "5"
 
 
 def test_a_swapped_map_is_learnt_and_loses_no_counter(table):
