@@ -27,9 +27,12 @@ def _log_odds(*chances: float) -> list[float]:
 
 
 def die_signs(die: Evidence) -> list[float]:
-    """The finder saw the surroundings, the locator the shape, and the face readers whether anything is written."""
+    """The locator saw the shape, and the face readers whether anything is written.
+
+    The finder's score is left out: its own mistakes are the decoys, so a fit would hold a good score against a die.
+    """
     legibility = die.legibility if die.odds else _HOPED_FOR_LEGIBILITY
-    return _log_odds(die.finder_score, 1 - float(die.shapes[NOT_A_DIE]), legibility)
+    return _log_odds(1 - float(die.shapes[NOT_A_DIE]), legibility)
 
 
 def checked_signs(die: Evidence) -> list[float]:
@@ -63,7 +66,7 @@ def _chance(fit: str, signs: list[float], penalty: float = 0.0) -> float:
 def die_chance(die: Evidence) -> float:
     """The checker can only lower it. What is plainly legible or ornate it makes doubtful, and never drops."""
     penalty = _size_penalty(die)
-    chance = _chance("die", die_signs(die), penalty)
+    chance = _chance("die" if len(die.poses) == 1 else "examined", die_signs(die), penalty)
     if die.checker_score is None:
         return chance
     least = _ASKED_ABOUT if die.legibility > _PLAINLY_LEGIBLE or die.ornate > ORNATE else 0

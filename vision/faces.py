@@ -15,8 +15,8 @@ _D4_ROLLS = 4
 
 
 class FaceReader:
-    def __init__(self) -> None:
-        self._polar = Network("face")
+    def __init__(self, network: str) -> None:
+        self._polar = Network(network)
         self._triangle = Network("triangle")
         self._shapes = np.array([shape_of(face.kind) for face in FACES])
         self._answers = np.array([[face[:2] == answer for answer in ANSWERS] for face in FACES], float)

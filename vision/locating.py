@@ -92,8 +92,8 @@ def _poses(images: Sequence[Array], centres: Array, axes: Array, maps: Array, fa
 
 
 class Locator:
-    def __init__(self) -> None:
-        self._net = Network("locator")
+    def __init__(self, network: str) -> None:
+        self._net = Network(network)
 
     def locate(self, glances: Sequence[Glance]) -> list[Pose]:
         if not glances:

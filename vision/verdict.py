@@ -26,7 +26,8 @@ def verdict(die: Evidence, matcher: Matcher | None) -> Reading | None:
     """None if it is no die. A lesson can settle a doubt or raise one, but never changes a sure value."""
     chances, is_die = die.chances, die_chance(die)
     confidence = answer_chance(die) * is_die
-    if die.ornate > ORNATE or (matcher and confidence >= SURE and matcher.disputes(die)):
+    disputed = matcher and die.ornate <= ORNATE and confidence >= SURE and matcher.disputes(die)
+    if die.ornate > ORNATE or disputed:
         confidence = min(confidence, _DOUBTFUL)
     if matcher and confidence < SURE and (match := matcher.match(die)):
         chances, is_die = match.chances, max(is_die, match.trust)
@@ -37,7 +38,7 @@ def verdict(die: Evidence, matcher: Matcher | None) -> Reading | None:
         return None
     kind, value = ANSWERS[int(chances.argmax())]
     legible = chances.max() > _LEGIBLE
-    if not legible or is_flawed(die):
+    if disputed or not legible or is_flawed(die):
         confidence = min(confidence, _DOUBTFUL)
     return Reading(
         die.close_up.box_in_picture(die.box),

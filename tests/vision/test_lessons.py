@@ -10,7 +10,7 @@ from vision import lessons as lessons_module
 from vision.errors import VisionError
 from vision.lessons import MOST_CORRECTIONS_A_FACE, Lessons
 from vision.reader import Reader
-from vision.reading import Box
+from vision.reading import Box, Viewpoint
 from vision.render.casting import View
 from vision.render.die import draw_die
 from vision.render.styles import random_style
@@ -53,9 +53,10 @@ def test_lessons_leave_ordinary_dice_as_they_were(new_table, lessons, reader):
     assert [(r.value, r.sure) for r in after] == [(r.value, r.sure) for r in before]
 
 
-def test_a_wrong_lesson_is_never_believed_surely_and_can_be_forgotten(new_table, lessons):
+@pytest.mark.parametrize(("kind", "look"), [("d8", 1), ("d10", 5), ("d4", 6), ("d6", 7)])
+def test_a_wrong_lesson_is_never_believed_surely_and_can_be_forgotten(new_table, lessons, kind, look):
     table, reader = new_table(), Reader(lessons)
-    wrong = lessons.add(table.image, table.die("d8", 3, 400, 300), "d8", 5, "correction", table.camera)
+    wrong = lessons.add(table.image, table.die(kind, 3, 400, 300, look), kind, 4, "correction", table.camera)
     assert [reading.sure for reading in table.read(reader)] == [False]
     lessons.forget(wrong.id)
     assert [(reading.value, reading.sure) for reading in table.read(reader)] == [(3, True)]
@@ -108,14 +109,15 @@ def test_ignored_tokens_are_not_asked_about_again_when_moved_and_turned(new_tabl
         table.token("keycap", 90 + 200 * (look % 4), 150 + 300 * (look // 4), look)
     table.die("d6", 4, 400, 300)
     turned = np.ascontiguousarray(np.rot90(table.image))
+    above_turned = Viewpoint(table.camera.y, table.camera.x, table.camera.height)
 
     def asked_about():
-        readings = reader.read(turned, table.die_px)
+        readings = reader.read(turned, table.die_px, above_turned)
         assert any(reading.sure and reading.value == 4 for reading in readings)
         return sum(not reading.sure for reading in readings)
 
     before = asked_about()
-    taught = [lessons.ignore(table.image, r.box) for r in reader.read(table.image, table.die_px) if not r.sure]
+    taught = [lessons.ignore(table.image, r.box) for r in table.read(reader) if not r.sure]
     assert before >= 3
     assert asked_about() <= before // 3
     for lesson in taught:

@@ -83,20 +83,29 @@ def test_any_picture_gives_only_possible_values(reader, size, die_px):
         assert not reading.sure
 
 
-STILL_TAKEN_FOR_A_D6 = pytest.mark.xfail(strict=True, reason="the shipped locator saw no square decoys of this kind")
-SQUARE = [pytest.param(kind, marks=STILL_TAKEN_FOR_A_D6) for kind in ("numbered tile", "brick", "keycap")]
+ROUND_OR_STUDDED, SQUARE = ["numbered disc", "chip", "coin", "dotted disc", "brick"], ["numbered tile", "keycap"]
+STILL_ASKED_ABOUT = pytest.mark.xfail(strict=True, reason="a square with a sign on it passes for a doubtful d6")
 
 
-@pytest.mark.parametrize("kind", ["numbered disc", "chip", "coin", "dotted disc", *SQUARE])
-def test_tokens_are_no_dice_and_hide_none(new_table, reader, kind):
+def a_die_among_tokens(new_table, kind):
     table = new_table()
     for look in range(8):
         table.token(kind, 90 + 200 * (look % 4), 150 + 300 * (look // 4), look)
     table.die("d8", 6, 190, 150)
+    return table
+
+
+@pytest.mark.parametrize("kind", ROUND_OR_STUDDED + SQUARE)
+def test_tokens_are_never_sure_and_hide_no_die(new_table, reader, kind):
+    table = a_die_among_tokens(new_table, kind)
     readings = table.read(reader)
     assert faces(table.as_read(readings)) == [("d8", 6)]
-    assert len(readings) <= 2
     assert sum(reading.sure for reading in readings) == 1
+
+
+@pytest.mark.parametrize("kind", ROUND_OR_STUDDED + [pytest.param(kind, marks=STILL_ASKED_ABOUT) for kind in SQUARE])
+def test_tokens_are_seldom_asked_about(new_table, reader, kind):
+    assert len(a_die_among_tokens(new_table, kind).read(reader)) <= 2
 
 
 @pytest.mark.parametrize("scale", [0.65, 1.45])

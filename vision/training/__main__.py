@@ -1,4 +1,4 @@
-"""`python -m vision.training`: trains the five networks on renders, and replaces those in vision/weights."""
+"""`python -m vision.training`: trains the networks on renders, and replaces those in vision/weights."""
 
 import argparse
 import os

@@ -16,7 +16,7 @@ from vision.reading import KINDS, SURE, Array, Box, Viewpoint
 from vision.stopwatch import Stopwatch
 from vision.training.scenes import NO_DIE, Studio
 
-_PICTURES = 3000
+_PICTURES = 8000
 _HOPELESS = 0.97
 _DIE_WEIGHT = 5.0
 """A die counts as this many decoys: a missed die is the quieter error, and no table is half decoys."""
@@ -50,10 +50,11 @@ def _cases(proposed: list[tuple[Evidence, Array]]) -> dict[str, list[list[float]
     """For each fit, the cases that the reader would put to it: their signs, and last how they turned out."""
     examiner, things = Examiner(Stopwatch()), [thing for thing, _ in proposed]
     examiner.locate(things, 1)
-    examiner.read_faces(things)
+    examiner.read_faces(things, 1)
     cases = {"die": [[*die_signs(thing), label["kind"] != NO_DIE] for thing, label in proposed]}
     examiner.check([thing for thing in things if thing.shapes[NOT_A_DIE] < _HOPELESS])
     kept = set(examiner.examine(things))
+    cases["examined"] = [[*die_signs(thing), label["kind"] != NO_DIE] for thing, label in proposed if thing.poses[1:]]
     cases["checked"] = [
         [*checked_signs(thing), label["kind"] != NO_DIE] for thing, label in proposed if thing.checker_score is not None
     ]

@@ -1,7 +1,8 @@
 """What each network learns from, and how."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from torch import Tensor, nn
@@ -35,7 +36,7 @@ def _mostly_dice(labels: Array) -> Array:
 
 
 JOBS = {
-    "finder": Job(nets.Finder, examples.finder_examples, losses.finder_loss, 192, ("cells",), "tables"),
+    "finder": Job(nets.Finder, examples.finder_examples, losses.finder_loss, 192, ("cells",), "tables", every=2),
     "locator": Job(
         nets.Locator, examples.locator_examples, losses.locator_loss, 640, ("maps", "facts"), odds=_mostly_dice
     ),
@@ -58,3 +59,5 @@ JOBS = {
         every=3,
     ),
 }
+JOBS["wide-locator"] = replace(JOBS["locator"], net=partial(nets.Locator, width=2))
+JOBS["wide-face"] = replace(JOBS["face"], net=partial(nets.FaceReader, width=2))

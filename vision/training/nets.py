@@ -1,4 +1,4 @@
-"""The five networks. They use only layers that ONNX Runtime can run in 8 bits."""
+"""The networks. They use only layers that ONNX Runtime can run in 8 bits."""
 
 from pathlib import Path
 
@@ -47,18 +47,19 @@ class Finder(nn.Module):
 class Locator(nn.Module):
     """Maps of the top face's middle, a d4's corners and the face's stretch; then facts about the whole die."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: int = 1) -> None:
         super().__init__()
-        self.at16 = nn.Sequential(_layer(5, 16, 2, size=4), _layer(16, 32, 2), _layer(32, 32))
-        self.at8 = nn.Sequential(_layer(32, 80, 2), _layer(80, 80))
-        self.more8 = _layer(80, 80)
-        self.at4 = nn.Sequential(_layer(80, 128, 2), _layer(128, 128))
-        self.whole = _layer(128, 160, size=4, padding=0)
+        first, fine, middle, coarse = (width * channels for channels in (16, 32, 80, 128))
+        self.at16 = nn.Sequential(_layer(5, first, 2, size=4), _layer(first, fine, 2), _layer(fine, fine))
+        self.at8 = nn.Sequential(_layer(fine, middle, 2), _layer(middle, middle))
+        self.more8 = _layer(middle, middle)
+        self.at4 = nn.Sequential(_layer(middle, coarse, 2), _layer(coarse, coarse))
+        self.whole = _layer(coarse, 160, size=4, padding=0)
         self.facts_head = nn.Conv2d(160, OUTLINE + OUTLINE_POINTS, 1)
-        self.back4 = _layer(128, 80)
-        self.back8 = nn.Sequential(_layer(80, 64), _layer(64, 32, size=1, padding=0))
-        self.back16 = _layer(32, 32)
-        self.maps_head = nn.Conv2d(32, 5, 3, padding=1)
+        self.back4 = _layer(coarse, middle)
+        self.back8 = nn.Sequential(_layer(middle, 2 * fine), _layer(2 * fine, fine, size=1, padding=0))
+        self.back16 = _layer(fine, fine)
+        self.maps_head = nn.Conv2d(fine, 5, 3, padding=1)
 
     def forward(self, views: Tensor) -> tuple[Tensor, ...]:
         at16 = self.at16(views)
@@ -108,9 +109,9 @@ class Checker(nn.Module):
         super().__init__()
         self.resnet = _ResNet()
         self.top = nn.Sequential(
-            nn.Dropout(0.15), _layer(256, 64, size=1, padding=0), _layer(64, 96, padding=0), _layer(96, 96, padding=0)
+            nn.Dropout(0.15), _layer(256, 128, size=1, padding=0), *(_layer(128, 128, padding=0) for _ in range(2))
         )
-        self.head = nn.Conv2d(96, NOT_A_DIE + 1, 1)
+        self.head = nn.Conv2d(128, NOT_A_DIE + 1, 1)
 
     def start_from(self, resnet: Path) -> None:
         """`resnet` is a safetensors file of ResNet-18, trained on RGB photos."""
@@ -138,17 +139,20 @@ class _Wrapped(nn.Module):
 class FaceReader(nn.Module):
     """A score for each face at each of twelve turns."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: int = 1) -> None:
         super().__init__()
-        self.strokes = nn.Sequential(_Wrapped(3, 16), _Wrapped(16, 48, 2), _Wrapped(48, 48))
-        self.parts = nn.Sequential(_Wrapped(48, 80, 2), _Wrapped(80, 96), _layer(96, 112, size=(1, 5), padding=0))
-        self.whole = nn.Sequential(_Wrapped(112, 192, size=(12, 1)), _layer(192, 192, size=1, padding=0))
+        first, strokes, bends, parts, spokes, whole = (width * channels for channels in (16, 48, 80, 96, 112, 192))
+        self.strokes = nn.Sequential(_Wrapped(3, first), _Wrapped(first, strokes, 2), _Wrapped(strokes, strokes))
+        self.parts = nn.Sequential(
+            _Wrapped(strokes, bends, 2), _Wrapped(bends, parts), _layer(parts, spokes, size=(1, 5), padding=0)
+        )
+        self.whole = nn.Sequential(_Wrapped(spokes, whole, size=(12, 1)), _layer(whole, whole, size=1, padding=0))
         # A face's score is its sign's plus its kind's, so that every kind's 7 teaches the same 7.
         signs = [(face.value, face.pips) for face in FACES]
         kinds = [face.kind for face in FACES]
         terms = [*sorted(set(signs)), *sorted(set(kinds)), None]
         sums = [[term in pair for term in terms] for pair in [*zip(signs, kinds, strict=True), (None,)]]
-        self.head = nn.Conv2d(192, len(terms), 1)
+        self.head = nn.Conv2d(whole, len(terms), 1)
         self.sums = nn.Buffer(torch.tensor(sums).float().reshape(NO_FACE + 1, -1, 1, 1))
 
     def forward(self, views: Tensor) -> tuple[Tensor, ...]:

@@ -14,7 +14,7 @@ from vision.training.optimiser import Optimiser
 from vision.training.shards import SHARDS, Renderers
 from vision.training.stock import Stock
 
-_WARM_UP_ROUNDS, _REPORT_SECONDS = 150, 45
+_WARM_UP_ROUNDS, _REPORT_SECONDS = 600, 45
 _STOCK_ON_A_CPU = 20_000
 _CPU_BATCH_DIVISOR = 8
 _LEAST_ODDS, _MOST_ODDS = 0.15, 3.0
@@ -34,6 +34,8 @@ class Learner:
         self._batch = job.batch if device == "cuda" else job.batch // _CPU_BATCH_DIVISOR
         self._steps, self._means = 0, dict[str, Tensor]()
         self._graph: torch.cuda.CUDAGraph | None = None
+        # None of these small networks fills a GPU, so each has a stream and they run side by side.
+        self._stream = torch.cuda.Stream() if device == "cuda" else None  # type: ignore[no-untyped-call]
 
     def admit(self, places: Tensor, labels: Array) -> None:
         self._odds[places] = torch.from_numpy(self.job.odds(labels).astype(np.float64)).to(self._device)
@@ -53,16 +55,17 @@ class Learner:
 
     def step(self, pace: float) -> None:
         """On a GPU, launching a step's thousand kernels takes longer than running them, so it is recorded once."""
-        self._optimiser.set_pace(pace)
         self._steps += 1
-        if self._device == "cuda" and self._steps == 4:
-            self._graph = torch.cuda.CUDAGraph()
-            with torch.cuda.graph(self._graph):
+        with torch.cuda.stream(self._stream):
+            self._optimiser.set_pace(pace)
+            if self._stream is not None and self._steps == 4:
+                self._graph = torch.cuda.CUDAGraph()
+                with torch.cuda.graph(self._graph, stream=self._stream):
+                    self._learn()
+            if self._graph:
+                self._graph.replay()
+            else:
                 self._learn()
-        if self._graph:
-            self._graph.replay()
-        else:
-            self._learn()
 
     def save(self) -> str:
         """Gives a line on how it stands."""
@@ -87,18 +90,22 @@ def train(renderers: Renderers, folder: Path, seed: int, seconds: float) -> None
     torch.set_flush_denormal(True)
     torch.set_float32_matmul_precision("high")
     torch.backends.cudnn.benchmark = True
-    if device == "cuda":
-        torch.cuda.set_stream(torch.cuda.Stream())  # type: ignore[no-untyped-call]  # graphs need a side stream
     stocks = _stocks(device)
     learners = [Learner(job, stocks[job.shards], folder / f"{name}.pt", device) for name, job in JOBS.items()]
 
+    def settle() -> None:
+        if device == "cuda":
+            torch.cuda.synchronize()
+
     def restock() -> None:
+        settle()
         for sort, stock in stocks.items():
             for pictures, labels in renderers.finished(sort):
                 places = stock.add(pictures, labels)
                 for learner in learners:
                     if learner.job.shards == sort:
                         learner.admit(places, labels)
+        settle()
 
     while not all(stock.count for stock in stocks.values()):
         time.sleep(0.2)
@@ -111,6 +118,7 @@ def train(renderers: Renderers, folder: Path, seed: int, seconds: float) -> None
         if number % 4 == 0:
             restock()
         if left <= 0 or time.monotonic() > reported + _REPORT_SECONDS:
+            settle()
             reported = time.monotonic()
             rendered = ", ".join(f"{stock.count:,} {sort}" for sort, stock in stocks.items())
             print(f"{reported - started:.0f} s, {rendered}", *(each.save() for each in learners), sep="\n", flush=True)
