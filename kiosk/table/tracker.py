@@ -28,6 +28,8 @@ SWAP_REST_S = 1.0
 """How long a table that has changed all over must be still before its map is learnt anew."""
 MOST_PROBES = 12
 FAINT_LEVELS = 6
+STRANGE_UNDER_LABEL = 0.3
+"""The `unlikeness` from which a spot under projected colour is tried in white."""
 Capture = Callable[[], Array | None]
 
 
@@ -188,6 +190,20 @@ class Tracker:
             glares = appearance.glares(appearance.crop(image, box.centre, 0.6 * die_px, 32).min(axis=2))
             if glares or self._throw.is_tinted(box):
                 register.probe(image, box, dark=glares)
+        self._look_under_labels(image, due)
+
+    def _look_under_labels(self, image: Array, due: Array) -> None:
+        """Under lettering a die may be neither read nor counted as a thing, but it hides the map's pattern."""
+        motion, grid, width = self.motion, self._grid, self.motion.die_cells
+        spots = due & self._throw.tinted & ~grow(motion.arms | self._throw.lanes, 0.5 * width)
+        spots &= ~grid.discs([(at, 1.3 * radius) for at, radius in self.register.circles() + self.minis.circles(1.0)])
+        if self._survey or not spots.any():
+            return
+        spots &= density(motion.changed, 2.5 * width) < 0.35  # or it is a shadow
+        strange, new = (motion.picture.unlikeness(each, 0.7 * width) for each in (self.bare.picture, motion.settled))
+        _, most, _, peak = cv2.minMaxLoc(np.minimum(strange, new) * spots)
+        if most > STRANGE_UNDER_LABEL:
+            self.register.probe(image, Box.around(grid.point(*peak), width * grid.cell), dark=False)
 
     def _look_for_camouflage(self, pieces: Array) -> None:
         """Has each spot read that a hand has been at, and that has kept the map's colours but lost its pattern."""

@@ -1,5 +1,6 @@
 """Printed and projected maps, hands, lamps and shadows, from pixels to the fight's state."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -8,6 +9,7 @@ from kiosk.sim.people import MAT_COLOURED
 from kiosk.sim.printed import printed_map
 from kiosk.sim.simulation import MAP_PX_PER_MM, MAP_SIZE
 from kiosk.sim.world import Piece
+from kiosk.table.cells import density
 from kiosk.table.missing import WITH_MINI_S
 from vision.reader import Reader
 from vision.render.pieces import die_sprite
@@ -99,6 +101,19 @@ def test_an_unread_counter_that_looks_like_a_mini_long_gone_is_not_lifted(table)
     scene.lift(lookalike)
     scene.wait(WITH_MINI_S)
     assert scene.view.track.now == "5"
+
+
+def test_a_die_that_a_label_hides_from_the_reader_is_tried_in_white(table, monkeypatch):
+    scene = table(hardships=["printed"])
+    scene.put("d8", 2, -100, look=13)
+    tracker, read = scene.kiosk.watcher.tracker, Reader.read
+    throw, grid = tracker._throw, tracker.motion.grid
+    label = throw.tinted & ~throw.lanes & ~grid.discs([(at, 2 * radius) for at, radius in tracker.register.circles()])
+    middle = grid.point(*cv2.minMaxLoc(density(label, tracker.motion.die_cells))[3])
+    monkeypatch.setattr(Reader, "read", lambda *given: [each for each in read(*given) if not throw.is_tinted(each.box)])
+    monkeypatch.setattr(tracker.minis, "update", lambda due, dice: [])
+    scene.by_hand(scene.do.put(scene.hand, Piece(4, "d8", 6), scene.camera.to_table(middle), (0, 0)))
+    assert scene.proposed == [2, 6]
 
 
 def test_a_swapped_map_is_learnt_and_loses_no_counter(table):
