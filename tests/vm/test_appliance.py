@@ -69,9 +69,9 @@ def codes_on_screen(vm):
 
 
 def shows_the_kiosk(vm):
-    """The console is grey on black, and the kiosk's track is in colour."""
+    """The console is grey on black, and the kiosk's ground is dark blue."""
     picture = vm.screen().astype(int)
-    return (picture.max(axis=2) - picture.min(axis=2) > 60).mean() > 0.001
+    return (picture.max(axis=2) - picture.min(axis=2) > 12).mean() > 0.1
 
 
 def shows_a_login_prompt(vm, terminal):
