@@ -54,6 +54,8 @@ class Motion:
         self.skipped = False
         """The last picture came so late that a hand may have been anywhere."""
         self._read_at = np.full(grid.shape, NEVER - 1)
+        self.lanes = grid.mask()
+        """An arm may not show in their dim light, so what reaches in from them is an arm too."""
         self._border = border(grid.shape)
 
     def see(self, picture: Relit, now: float, blind: Array) -> Array:
@@ -123,7 +125,7 @@ class Motion:
 
     def _find_arms(self, filled: Array) -> Array:
         arms = self.grid.mask()
-        for number in np.unique(self.patches[self._border]).tolist():
+        for number in np.unique(self.patches[self._border | self.lanes]).tolist():
             patch = (self.patches == number) & filled if number else arms[:0]
             if np.count_nonzero(patch) < LEAST_ARM * self.die_cells**2:
                 continue

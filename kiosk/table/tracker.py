@@ -80,6 +80,7 @@ class Tracker:
         """`frame` is on the grid, and `capture` gives the same frame at full resolution."""
         motion, throw = self.motion, self._throw
         motion.die_cells = max((self.die_px or 0) / self._grid.cell or self._grid.shape[1] / 32, 3.0)
+        motion.lanes = throw.lanes
         throw.catch_up(frame, now, self._expected)
         if self._stale and share(throw.changing) < 0.02:
             self._start_afresh(frame)
@@ -177,8 +178,9 @@ class Tracker:
     def _follow_minis(self, image: Array | None, due: Array, placed: list[Followed], too_soon: list[Box]) -> None:
         register, grid, die_px = self.register, self._grid, self.motion.die_cells * self._grid.cell
         read = [each for each in placed if not each.die.provisional and each in register.followed]
-        for each in read:
-            self.minis.drop_at(each.box)
+        for each in register.in_sight():  # also one that was taken for a mini while a hand half hid it
+            if not each.die.provisional:
+                self.minis.drop_at(each.box)
         dice = grid.discs(register.circles() + [(box.centre, 0.7 * box.size) for box in too_soon]) | self._throw.lanes
         arrived = self.minis.update(due, dice)
         for each in read:

@@ -89,6 +89,15 @@ def test_an_arm_that_rests_is_not_learnt_and_a_pen_line_is():
     assert (watch.motion.arms[120, 160], covered[120, 160], covered[30].any()) == (True, True, False)
 
 
+def test_a_hand_whose_arm_does_not_show_in_the_lane_is_an_arm():
+    watch, hand = Watch(), with_arm(MAP)
+    watch.tracker._throw.lanes[140:] = True
+    hand[142:] = MAP[142:]
+    watch.show(hand, 2)
+    assert watch.motion.arms[120, 160]
+    assert not watch.tracker.minis.standing
+
+
 def test_a_die_is_lifted_only_once_the_hand_has_gone():
     watch = Watch()
     watch.readings = [DIE]
