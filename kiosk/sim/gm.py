@@ -161,7 +161,9 @@ class ScriptedGM:
             yield from self._type(counter.value if counter else 1, "missed", not self._players.traits().single_digit)
             return
         if question.text.key in ("ask.owner", "ask.spare"):
-            yield from self._say_owner(owner)
+            named = (each for each in self._view.marks if each.role == "proposed" and each.owner and each is not mark)
+            ringed_twice = question.text.key == "ask.spare" and any(self._owner(each) is owner for each in named)
+            yield from self._say_owner(None if ringed_twice else owner)
             return
         wanted = question.options[0]
         if question.text.key in ("ask.knock", "ask.turned") and mark:

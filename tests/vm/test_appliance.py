@@ -220,6 +220,7 @@ def test_removing_the_service_takes_its_permissions_away(vm):
 
     assert (answer("PowerOff"), answer("Halt")) == ('s "yes"', 's "challenge"')
     assert phasetrack(vm, "service remove")[0] == 0 and vm.try_to(f"test -e /{POLKIT_RULE}")[0]
+    vm.press("ret")  # the failed update's error has scrolled the prompt away
     until(lambda: answer("PowerOff") == 's "challenge"' and shows_a_login_prompt(vm, 1), "the permission to go")
     assert phasetrack(vm, "service install")[0] == 0
 
