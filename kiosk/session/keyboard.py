@@ -58,6 +58,9 @@ class Keyboard:
 
     def clear(self) -> None:
         self.open(None)
+        self.unselect()
+
+    def unselect(self) -> None:
         self.chosen = self._corrected = None
 
     @property
@@ -242,8 +245,10 @@ def _as_text(key: intents.Intent) -> str | None:
 
 
 def _value_in_doubt(situation: Situation) -> Mark | None:
-    doubtful = (mark for mark in situation.marks if mark.doubt and not (mark.corrected and mark.value is not None))
-    return next((mark for mark in doubtful if mark.doubt != Text("doubt.owner")), None)
+    """A counter that was just added by hand comes first: the next digit is meant for it."""
+    added = [mark for mark in situation.marks if mark.doubt and mark.corrected and mark.value is None]
+    doubtful = (mark for mark in situation.marks if mark.doubt and not mark.corrected)
+    return added[-1] if added else next((mark for mark in doubtful if mark.doubt != Text("doubt.owner")), None)
 
 
 def _first_question(situation: Situation) -> Menu | None:

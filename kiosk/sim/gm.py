@@ -1,5 +1,6 @@
 """A scripted GM at the keyboard. It looks at the real dice only when the kiosk asks; the score is kept beside it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -78,8 +79,14 @@ class ScriptedGM:
         self._seen.add(thing)
 
     def _owner(self, mark: Mark | None) -> Fighter | None:
+        """Of two rings that touch one die, the nearer is round it, and the other round something beside it."""
         piece = self._players.piece_under(mark.box.centre) if mark and mark.box else None
-        return next((fighter for fighter in self._players.fighters if piece and fighter.counter is piece), None)
+        if piece is None:
+            return None
+        at = self._players.camera.to_pixels(piece.at)
+        rings = ((math.dist(each.box.centre, at), each.id) for each in self._view.marks if each.box)
+        nearest = mark is not None and min(rings)[1] == mark.id
+        return next((fighter for fighter in self._players.fighters if nearest and fighter.counter is piece), None)
 
     def _is_right(self, mark: Mark) -> bool:
         owner = self._owner(mark)
@@ -161,9 +168,7 @@ class ScriptedGM:
             yield from self._type(counter.value if counter else 1, "missed", not self._players.traits().single_digit)
             return
         if question.text.key in ("ask.owner", "ask.spare"):
-            named = (each for each in self._view.marks if each.role == "proposed" and each.owner and each is not mark)
-            ringed_twice = question.text.key == "ask.spare" and any(self._owner(each) is owner for each in named)
-            yield from self._say_owner(None if ringed_twice else owner)
+            yield from self._say_owner(owner)
             return
         wanted = question.options[0]
         if question.text.key in ("ask.knock", "ask.turned") and mark:

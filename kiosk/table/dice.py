@@ -87,6 +87,8 @@ class Followed:
     trail: Trail | None = None
     sought_at: float = -math.inf
     """When its place was last examined for the bare map."""
+    guessed: bool = False
+    """It was never read in this place: its hand put down something here that could not be read."""
 
     @property
     def box(self) -> Box:
@@ -121,8 +123,15 @@ def gap(first: Box, second: Box) -> float:
 def could_be(die: Die, reading: Reading, tinted: bool, colours_within: float = SAME_COLOUR) -> bool:
     """Whether these may be one die, whatever it shows."""
     known = die.reading
-    same_kind = known.kind == reading.kind or not (known.sure and reading.sure)
+    same_kind = known.kind == reading.kind or (not (known.sure and reading.sure) and may_be_misread(known, reading))
     return same_kind and (die.tinted or tinted or colour_gap(known.colour, reading.colour) < colours_within)
+
+
+def may_be_misread(first: Reading, second: Reading) -> bool:
+    """Whether the reader could give one die these two kinds. A d20 that it is sure of was never a counter."""
+    if first.sure and second.sure:
+        return first.kind == second.kind or ({first.kind, second.kind} == {"d8", "d10"} and first.value == second.value)
+    return first.kind == second.kind or not any(each.sure and each.kind in ("d12", "d20") for each in (first, second))
 
 
 def shows_the_same(first: Reading, second: Reading) -> bool:
@@ -140,7 +149,7 @@ def same_face(known: Followed, reading: Reading, top_face: Array) -> bool:
 def pair_up(
     known: list[Followed], readings: list[Reading], tinted: list[bool], untouched: set[int]
 ) -> dict[int, Followed]:
-    """For each reading, by index, the die that lay there or was nudged from close by. Nearest pairs win."""
+    """For each reading, by index, the die that lay there or was nudged from close by. The nearest and likest win."""
     options = []
     for followed in known:
         before = followed.die.reading
@@ -154,7 +163,8 @@ def pair_up(
             in_place = apart < 0.5 and (followed.die.id in untouched or followed.die.provisional or same)
             nudged = alike and before.value == reading.value and followed.die.id not in untouched
             if in_place or (nudged and (reading.sure or not tinted[index])):
-                options.append((apart, index, followed.die.id, followed))
+                unlike = (not alike) + (not shows_the_same(before, reading))
+                options.append((apart + 0.15 * unlike, index, followed.die.id, followed))
     pairs: dict[int, Followed] = {}
     for _, index, _, followed in sorted(options, key=lambda option: option[:3]):
         if index not in pairs and followed not in pairs.values():

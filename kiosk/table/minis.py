@@ -145,9 +145,11 @@ class Minis:
     def drop_guessed_at(self, moment: float) -> None:
         self.standing = [each for each in self.standing if each.guessed_at != moment]
 
-    def drop_at(self, die: Box) -> None:
-        """What stands here has turned out to be a die."""
-        self.standing = [each for each in self.standing if math.dist(each.mini.at, die.centre) > 0.6 * die.size]
+    def drop_at(self, dice: list[Box]) -> None:
+        """What stands in these places has turned out to be a die."""
+        self.standing = [
+            each for each in self.standing if all(math.dist(each.mini.at, die.centre) > 0.6 * die.size for die in dice)
+        ]
 
     def shift(self, matrix: Array) -> None:
         """The whole view has moved by this matrix, in camera pixels."""

@@ -5,6 +5,7 @@ that the hand hid has been seen since; and nothing was put down there that could
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -12,14 +13,14 @@ import numpy as np
 
 from kiosk.table.appearance import colour_gap
 from kiosk.table.cells import Point, border, edges, grow, share
-from kiosk.table.dice import SAME_COLOUR, Followed, Place, could_be, gap, same_face, shows_the_same
+from kiosk.table.dice import SAME_COLOUR, Followed, Place, could_be, gap, may_be_misread, same_face, shows_the_same
 from kiosk.table.minis import Minis
 from kiosk.table.motion import Motion, Trail
 from kiosk.table.projection import Throw
 from kiosk.table.register import Register
 from kiosk.table.relit import Relit
 from kiosk.table.surface import BareMap
-from vision.reading import Array
+from vision.reading import Array, Box
 
 RETURN_S = 20.0
 """The longest that a lifted or hidden die may be away and still be known again."""
@@ -35,6 +36,10 @@ MOST_LIFTED = 64
 SAME_COLOUR_ELSEWHERE = 45.0
 """For a die that a hand has carried: it may have come into a shadow or a glare."""
 NEW_PATTERN = 0.45
+NEW_UNDER_LABEL = 0.1
+"""A dark or clear die under lettering changes the pattern as little as this."""
+MOVED_S, BESIDE = 8.0, 2.5
+"""A counter may follow its mini this long after, and be put this many die widths from it."""
 ROUGH_MATCH = 12
 """In levels: how far off a map may be that was learnt in another light, or before the camera was bumped."""
 NO_PIECE = 0.45
@@ -67,28 +72,46 @@ class MissingDice:
             if self._is_bare(followed):
                 followed.die = replace(followed.die, presence="gone", dark=False)
 
-    def review(self) -> None:
+    def review(self, probe: Callable[[Point], None]) -> None:
+        """`probe` has a spot tried in white light."""
         dice, now = self._register.followed, self._motion.now
         self._follow_carried()
         for followed in list(dice):
-            die = followed.die
-            if die.presence == "gone" and self._hand_is_done(followed):
-                if at := self._put_down_unread(followed) or self._new_pattern(followed):
-                    self._hide_at(followed, at)
-                elif not self._mini_in_the_air(followed):
-                    followed.die, followed.trail = replace(die, presence="lifted", lifted_at=now, closeup=None), None
-                    if die.left_at - followed.arrived_at < ROLLED_S:
-                        self._minis.drop_guessed_at(followed.arrived_at)
-            elif die.presence != "seen" and now - die.left_at > FORGET_S:
+            if followed.die.presence == "gone" and self._hand_is_done(followed):
+                self._hide_or_lift(followed, probe)
+            if followed.die.presence != "seen" and now - followed.die.left_at > FORGET_S:
                 dice.remove(followed)
         lifted = sorted((each for each in dice if each.die.presence == "lifted"), key=lambda each: each.die.lifted_at)
         for followed in lifted[:-MOST_LIFTED]:  # or in quick play they would fill the register
             dice.remove(followed)
 
+    def _hide_or_lift(self, followed: Followed, probe: Callable[[Point], None]) -> None:
+        """The die is gone from its place, and its hand has left."""
+        die, motion = followed.die, self._motion
+        if at := self._put_down_unread(followed):
+            self._hide_at(followed, at)
+        elif at := self._new_pattern(followed):
+            if self._has_settled(at):
+                self._hide_at(followed, at)
+        elif followed.trail and (at := self._under_label(followed.trail)):
+            if self._has_settled(at):
+                followed.trail.labels_tried = True
+                probe(at)
+        elif not (self._mini_in_the_air(followed) or self._put_down_alike(followed)):
+            followed.die, followed.trail = replace(die, presence="lifted", lifted_at=motion.now, closeup=None), None
+            if die.left_at - followed.arrived_at < ROLLED_S:
+                self._minis.drop_guessed_at(followed.arrived_at)
+
+    def _has_settled(self, at: Point) -> bool:
+        """Until then, what is new there may be the edge of the hand's shadow."""
+        motion = self._motion
+        return motion.is_at_rest(Box.around(at, 3 * motion.die_cells * motion.grid.cell))
+
     def _is_bare(self, followed: Followed) -> bool:
         """Another die in its place counts too."""
         motion, grid, box, place = self._motion, self._motion.grid, followed.box, followed.place
-        if any(gap(each.box, box) < 0.5 and each.die.reading.sure for each in self._register.in_sight()):
+        others = (each.die for each in self._register.in_sight() if gap(each.box, box) < 0.5)
+        if any(die.reading.sure or (followed.guessed and not die.provisional) for die in others):
             return True
         # Only what came after the die can be hiding it.
         later = [each.mini for each in self._minis.standing if each.mini.placed_at > followed.die.placed_at]
@@ -120,8 +143,8 @@ class MissingDice:
             return False
         if self._minis.prominence(motion.picture, box.centre, 0.6 * box.size) >= NO_PIECE:
             return False
-        others = self._register.circles(but=followed) + self._minis.circles(1.1)
-        self._bare.picture.take(motion.picture, grid.discs([(box.centre, box.size)]) & ~grid.discs(others))
+        pieces = grid.discs(dice + self._minis.circles(1.1))
+        self._bare.picture.take(motion.picture, grid.discs([(box.centre, box.size)]) & ~pieces)
         return True
 
     def _hand_is_done(self, followed: Followed) -> bool:
@@ -138,24 +161,42 @@ class MissingDice:
         new = (each for each in self._minis.standing if each.mini.placed_at > followed.die.left_at)
         return next((t.mini.at for t in new if t.may_be_a_die and (trail is None or trail.passed(t.mini.at))), None)
 
+    def _put_down_alike(self, followed: Followed) -> bool:
+        """Whether the same hand has put down a die with the same face, whichever die that has been taken for."""
+        die, trail = followed.die, followed.trail
+        new = (each.die for each in self._register.in_sight() if each.die.placed_at > die.left_at)
+        alike = (each.reading.box for each in new if shows_the_same(each.reading, die.reading))
+        return trail is not None and any(trail.passed(box.centre) for box in alike)
+
     def _new_pattern(self, followed: Followed) -> Point | None:
         """Where the same hand has left something that has the map's colours, and that the reader has not found."""
-        motion, grid, width = self._motion, self._motion.grid, self._motion.die_cells
-        if followed.trail is None:
+        return self._newest(followed.trail, NEW_PATTERN) if followed.trail else None
+
+    def _under_label(self, trail: Trail) -> Point | None:
+        """Once for each hand: where under lettering it may have left the die, beside a mini that was just moved."""
+        motion = self._motion
+        if trail.labels_tried:
             return None
-        new = np.minimum(
-            followed.trail.newness(0.7 * width), motion.picture.unlikeness(self._bare.picture, 0.7 * width)
-        )
+        reach = BESIDE * motion.die_cells * motion.grid.cell
+        minis = (each.mini for each in self._minis.standing)
+        moved = [(mini.at, reach) for mini in minis if mini.placed_at > motion.now - MOVED_S]
+        within = self._throw.tinted & motion.grid.discs(moved)
+        return self._newest(trail, NEW_UNDER_LABEL, within) if within.any() else None
+
+    def _newest(self, trail: Trail, least: float, within: Array | bool = True) -> Point | None:
+        """The spot with no known piece whose pattern the hand has changed most, if by more than `least`."""
+        motion, grid, width = self._motion, self._motion.grid, self._motion.die_cells
+        new = np.minimum(trail.newness(0.7 * width), motion.picture.unlikeness(self._bare.picture, 0.7 * width))
         dice = (each for each in self._register.followed if each.die.presence != "lifted")
         known = grid.discs([(each.box.centre, 1.1 * each.box.size) for each in dice] + self._minis.circles(1.6))
-        unsure = motion.waiting | motion.changed | motion.arms | self._throw.lanes | border(grid.shape)
-        _, most, _, peak = cv2.minMaxLoc(new * ~(known | grow(unsure, width)))
-        return grid.point(*peak) if most > NEW_PATTERN else None
+        unsure = motion.changed | motion.arms | self._throw.lanes | border(grid.shape)
+        _, most, _, peak = cv2.minMaxLoc(new * (within & ~(known | grow(unsure, width))))
+        return grid.point(*peak) if most > least else None
 
     def _hide_at(self, followed: Followed, at: Point) -> None:
         followed.move_to(at)
         followed.die = replace(followed.die, presence="covered", placed_at=self._motion.now)
-        followed.place = self._register.place_of(followed.box, brought=True)
+        followed.place, followed.guessed = self._register.place_of(followed.box, brought=True), True
 
     def _mini_in_the_air(self, followed: Followed) -> bool:
         left_at = followed.die.left_at
@@ -170,14 +211,16 @@ class MissingDice:
         """Gives each die that has just been put down the identity of the missing one that is most like it."""
         dice = self._register.followed
         missing = [each for each in dice if each.die.presence != "seen"]
-        arrivals = [each for each in self._register.in_sight() if each.die.brought and not each.die.provisional]
+        read = (each for each in self._register.in_sight() if not each.die.provisional)
+        # Beside an arm, a die may be read without having been seen to arrive.
+        arrivals = [each for each in read if each.die.brought or each.die.reading.sure]
         pairs = [(cost, old, new) for old in missing for new in arrivals if (cost := self._cost(old, new)) is not None]
         matched: list[Followed] = []
         for _, old, new in sorted(pairs, key=lambda pair: pair[0]):
             if old not in matched and new not in matched:
                 matched += [old, new]
                 face = old.die.face if same_face(old, new.die.reading, new.top_face) else new.die.face
-                new.die, new.arrived_at = replace(new.die, id=old.die.id, face=face), old.arrived_at
+                new.die, new.arrived_at = replace(new.die, id=old.die.id, face=face, brought=True), old.arrived_at
                 dice.remove(old)
 
     def _cost(self, old: Followed, new: Followed) -> float | None:
@@ -193,12 +236,10 @@ class MissingDice:
             # It yields to its twin that a hand may have just taken, until that one has been looked for.
             others = (each for each in self._register.followed if each is not new and each is not old)
             handled = (each for each in others if each.trail or each.die.placed_at > old.die.lifted_at)
-            rivals = any(
-                could_be(each.die, after, new.die.tinted) and each.die.reading.value == after.value for each in handled
-            )
+            rivals = any(_may_have_become(each, new) for each in handled)
             # Elsewhere than on its own spot, only its true colour tells it from another player's die.
             known = gap(before.box, after.box) < 0.5 or (after.sure and not new.die.tinted and colours < SAME_COLOUR)
-            return 200 + colours if twin and known and not rivals else None
+            return 300 + colours if twin and known and not rivals else None
         if presence == "covered":
             # Under a hand it may well lie where it did.
             spot = self._motion.grid.window(old.box)
@@ -208,13 +249,21 @@ class MissingDice:
             return colours
         tinted = old.die.tinted or new.die.tinted
         # Until the hand is done, a better match may yet be put down.
-        if not passed or colours > SAME_COLOUR_ELSEWHERE * (1 + tinted) or not self._hand_is_done(old):
+        if not passed or not self._hand_is_done(old):
             return None
-        if not (before.sure and after.sure) or same:
-            return 50 + colours
-        # A die may be turned over on its way, and the reader may take a d8 for a d10.
-        alike = (before.kind == after.kind or before.value == after.value) and (tinted or colours < SAME_COLOUR)
-        return 100 + colours if alike else None
+        if same:
+            return 50 + min(colours, 49)  # glare can give a die any colour
+        if colours > SAME_COLOUR_ELSEWHERE * (1 + tinted) or not may_be_misread(before, after):
+            return None
+        if not (before.sure and after.sure):
+            return 100 + colours
+        return 150 + colours if tinted or colours < SAME_COLOUR else None  # it was turned over on its way
+
+
+def _may_have_become(old: Followed, new: Followed) -> bool:
+    before, after = old.die.reading, new.die.reading
+    same_hand = old.trail is not None and old.trail.passed(after.box.centre) and before.kind == after.kind
+    return before.value == after.value and (same_hand or could_be(old.die, after, new.die.tinted))
 
 
 def _shows(picture: Relit, ground: Relit, place: Place, core: Array) -> bool:

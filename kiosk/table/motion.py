@@ -144,6 +144,8 @@ class Trail:
     def __init__(self, motion: Motion) -> None:
         self._motion = motion
         self.started_at, self._before = motion.now, motion.settled.copy()
+        self.labels_tried = False
+        """The lettering that it passed over has been tried in white light."""
         self._hand, self._swept, self._unseen = (motion.grid.mask() for _ in range(3))
 
     def follow(self, start: Box | None) -> None:

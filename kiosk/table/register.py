@@ -8,7 +8,18 @@ import cv2
 
 from kiosk.table import appearance
 from kiosk.table.cells import share
-from kiosk.table.dice import MOST_LOOKS, Die, Followed, Place, could_be, gap, pair_up, same_face, shows_the_same
+from kiosk.table.dice import (
+    MOST_LOOKS,
+    Die,
+    Followed,
+    Place,
+    could_be,
+    gap,
+    may_be_misread,
+    pair_up,
+    same_face,
+    shows_the_same,
+)
 from kiosk.table.minis import Circle, Minis
 from kiosk.table.motion import Motion
 from kiosk.table.projection import Throw
@@ -79,7 +90,7 @@ class Register:
         for index, reading in enumerate(readings):
             if (
                 index in pairs
-                and pairs[index].die.id not in untouched
+                and not (pairs[index].die.id in untouched or pairs[index].die.provisional)
                 and self._was_replaced(pairs[index], reading, readings)
             ):
                 del pairs[index]
@@ -163,13 +174,16 @@ class Register:
     def _was_replaced(self, followed: Followed, reading: Reading, readings: list[Reading]) -> bool:
         """Whether another die has come to lie in this one's place, rather than this one being turned over."""
         before = followed.die.reading
-        if not (before.sure and reading.sure) or before.value == reading.value:
+        if not may_be_misread(before, reading):
+            return True
+        if not (before.sure and reading.sure):
+            return False
+        if before.value == reading.value and could_be(followed.die, reading, self._throw.is_tinted(reading.box)):
             return False
         since = followed.checked_at if followed.die.presence == "seen" else followed.die.left_at
         new = [each.die.reading for each in self.in_sight() if each.arrived_at > since]
         new += [other for other in readings if all(gap(each.box, other.box) > 0.5 for each in self.in_sight())]
-        twins = (shows_the_same(before, other) and could_be(followed.die, other, False) for other in new)
-        return before.kind != reading.kind or any(twins)
+        return any(shows_the_same(before, other) and could_be(followed.die, other, False) for other in new)
 
     def _looks_otherwise(self, followed: Followed) -> bool:
         motion, place, box = self._motion, followed.place, followed.box
@@ -197,7 +211,7 @@ class Register:
     def _seen_again(self, followed: Followed, image: Array, reading: Reading, untouched: bool) -> bool:
         """Gives whether the die was moved or turned, or is now known to be a die."""
         die, now, tinted = followed.die, self._motion.now, self._throw.is_tinted(reading.box)
-        followed.checked_at, followed.trail = now, None
+        followed.checked_at, followed.trail, followed.guessed = now, None, False
         body = appearance.body(image, followed.box)
         unchanged = appearance.unchanged(followed.body, body)
         better_light = (die.provisional and (die.dark or not tinted)) or (die.tinted and not tinted)

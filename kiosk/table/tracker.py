@@ -5,6 +5,7 @@ import statistics
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
 import cv2
@@ -12,7 +13,7 @@ import numpy as np
 
 from calibration.model import Calibration
 from kiosk.table import appearance
-from kiosk.table.cells import density, grow, share
+from kiosk.table.cells import Point, density, grow, share
 from kiosk.table.dice import Followed, gap
 from kiosk.table.light import Light
 from kiosk.table.minis import Minis
@@ -101,7 +102,7 @@ class Tracker:
         self._read(due, capture)
         self.register.review_light()
         self._missing.find_bare_spots()
-        self._missing.review()
+        self._missing.review(partial(self._probe, capture))
         if self.bare.is_due():
             hidden = [
                 (each.box.centre, each.box.size) for each in self.register.followed if each.die.presence != "lifted"
@@ -111,6 +112,10 @@ class Tracker:
             pieces = self._grid.discs(hidden + self.minis.circles(1.5))
             self._look_for_camouflage(pieces)
             self.bare.learn(covered, pieces)
+
+    def _probe(self, capture: Capture, at: Point) -> None:
+        if (image := capture()) is not None:
+            self.register.probe(image, Box.around(at, self.motion.die_cells * self._grid.cell), dark=False)
 
     def _expected(self, cells: Array, thrown: Array) -> Array:
         return np.asarray(self.motion.settled.colours.reshape(-1, 3)[cells] * self.light.under(thrown))
@@ -178,9 +183,8 @@ class Tracker:
     def _follow_minis(self, image: Array | None, due: Array, placed: list[Followed], too_soon: list[Box]) -> None:
         register, grid, die_px = self.register, self._grid, self.motion.die_cells * self._grid.cell
         read = [each for each in placed if not each.die.provisional and each in register.followed]
-        for each in register.in_sight():  # also one that was taken for a mini while a hand half hid it
-            if not each.die.provisional:
-                self.minis.drop_at(each.box)
+        # Also a die that was taken for a mini while a hand half hid it.
+        self.minis.drop_at([each.box for each in register.in_sight() if not each.die.provisional])
         dice = grid.discs(register.circles() + [(box.centre, 0.7 * box.size) for box in too_soon]) | self._throw.lanes
         arrived = self.minis.update(due, dice)
         for each in read:

@@ -29,7 +29,10 @@ class NotADie(intents.Intent):
 
 @handles(intents.Click, intents.Correct, intents.AddDie, intents.Ignore, intents.Assign, intents.SetPool)
 def edit_die(context: Context, intent: intents.Intent) -> Step | None:
-    return editing.step_for(intent, context.situation, id_of(context.selected))
+    step = editing.step_for(intent, context.situation, id_of(context.selected))
+    if isinstance(intent, intents.AddDie) and intent.value is None and isinstance(step, Edit):
+        context.keyboard.unselect()  # or the new counter's number would go to the die that was selected before
+    return step
 
 
 @handles(Edit)

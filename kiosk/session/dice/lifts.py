@@ -50,18 +50,20 @@ def ended_by_lifting(scene: Scene, lift: Lift) -> Lifted | None:
 def has_turned_up(scene: Scene, lift: Lifted) -> bool:
     """Whether the die lies where it did, or with a mini that moved in that turn, and shows the same face.
 
-    Anywhere else it may well be next round's roll, and once the round is over so may any die that is not back at once.
+    Anywhere else it may well be next round's roll. Once the round is over, so may any die that is not back at once, on
+    the very spot, and before any other counter is out.
     """
     die = scene.table.die(lift.die.id)
     if die is None or die.presence != "seen" or die.face != lift.die.face:
         return False
     box, soon = die.reading.box, die.placed_at - lift.die.lifted_at < SOON_S
-    in_place = gap(box, lift.die.reading.box) < 0.5
+    apart = gap(box, lift.die.reading.box)
     if scene.number != lift.round:
-        return soon and in_place
+        others = (each for each in scene.dice if each.id != die.id and each.reading.kind in scene.traits.counter_kinds)
+        return soon and apart < 0.3 and all(each.placed_at <= lift.die.lifted_at for each in others)
     moved = (mini for mini in scene.table.minis if lift.turn_began < mini.placed_at < lift.die.lifted_at + SOON_S)
     carried = soon or any(math.dist(mini.at, box.centre) < 0.7 * BESIDE * box.size for mini in moved)
-    return in_place or (carried and not lift.may_be_rolled and not scene.in_zone(die))
+    return apart < 0.5 or (carried and not lift.may_be_rolled and not scene.in_zone(die))
 
 
 def _key(die: Die) -> str:

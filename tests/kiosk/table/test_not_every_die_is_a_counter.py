@@ -179,3 +179,15 @@ def test_a_die_on_the_table_before_the_kiosk_started_can_be_lifted(table):
     scene.next()
     scene.lift(first)
     assert scene.view.track.now == "5"
+
+
+@pytest.mark.parametrize("cocked", [False, True])
+def test_the_number_of_a_missed_counter_does_not_go_to_the_die_that_was_selected(table, cocked):
+    scene = table()
+    scene.send(intents.Do(tuple({"do": "add", "name": name, "id": name} for name in ("Ogre", "Wolf"))))
+    die = scene.put("d8", 2, -150, cocked=cocked)
+    read = scene.mark(die)
+    scene.send(intents.Select(read.id), intents.Assign(read.id, "Ogre"), intents.Confirm())
+    assert scene.view.menu.id == "short"
+    scene.send(intents.Digit(2), intents.Digit(3))
+    assert {mark.owner: mark.value for mark in scene.view.marks} == {"Ogre": read.value, "Wolf": 3}

@@ -1,0 +1,116 @@
+"""A counter is not lifted, and does not become another, because two dice show the same number."""
+
+from dataclasses import replace
+
+import cv2
+import pytest
+
+from kiosk.model import intents
+from kiosk.sim.world import Piece
+from kiosk.table import tracker as tracking
+from kiosk.table.cells import density
+from kiosk.table.scenery import Scenery
+from vision.reader import Reader
+
+BLUE = 13
+
+
+def a_round(table, second_value=5, **options):
+    scene = table(lift="ends-turn", **options)
+    first, second = scene.put("d8", 2, -150, settle=False), scene.put("d8", second_value, 100, look=BLUE)
+    scene.wait(0.5)
+    scene.next()
+    assert scene.counters == [2, second_value]
+    return scene, first, second
+
+
+def test_a_carried_counter_is_followed_though_the_light_gives_it_another_colour(table):
+    scene, first, _ = a_round(table)
+
+    def carry():
+        yield from scene.do.take(scene.hand, first)
+        yield from scene.do.reach(scene.hand, (-20, -100))
+        first.look = BLUE
+        scene.world.put(first, (-20, -100))
+
+    scene.by_hand(carry())
+    assert (scene.view.track.now, scene.mark(first).role) == ("2", "acting")
+
+
+def test_a_carried_counter_is_followed_though_it_was_not_seen_to_arrive(table, monkeypatch):
+    scene, first, _ = a_round(table)
+    monkeypatch.setattr(Scenery, "origin", lambda *given, **named: False)
+    scene.carry([first], (-20, -100))
+    assert (scene.view.track.now, scene.mark(first).role) == ("2", "acting")
+
+
+def test_a_d20_that_lands_where_a_counter_lay_and_shows_its_number_is_not_the_counter(table):
+    scene, first, _ = a_round(table)
+    scene.world.put(first, (-60, -100))
+    scene.lift(scene.put("d20", 2, -147))
+    assert (scene.view.track.now, scene.mark(first).role) == ("2", "acting")
+
+
+@pytest.mark.parametrize("cocked", [False, True])
+def test_a_d20_rolled_by_the_hand_that_lifted_a_counter_is_not_the_counter(table, cocked):
+    scene = table(lift="ends-turn")
+    first, _ = scene.put("d8", 2, -150, settle=False, cocked=cocked), scene.put("d8", 5, 100, look=BLUE)
+    scene.send(intents.Correct(scene.mark(first).id, 2), intents.Next())
+    rolled = Piece(first.look, "d20", 2)
+
+    def lift_and_roll():
+        yield from scene.do.take(scene.hand, first)
+        yield from scene.do.put(scene.hand, rolled, (-20, -100), (0, 0))
+
+    scene.by_hand(lift_and_roll())
+    assert (scene.view.track.now, scene.mark(rolled).role) == ("5", "other")
+
+
+def test_two_counters_with_one_number_keep_their_owners_when_one_takes_the_others_place(table):
+    scene, first, second = a_round(table, second_value=2)
+    owners = [scene.mark(die).owner for die in (first, second)]
+
+    def change_places():
+        yield from scene.do.reach(scene.hand, first.at)
+        scene.world.put(second, first.at)
+        scene.world.put(first, (-20, -20))
+
+    scene.by_hand(change_places(), then=2)
+    assert [scene.mark(die).owner for die in (first, second)] == owners
+
+
+def test_a_counter_put_under_a_label_beside_its_mini_is_looked_for_before_it_counts_as_lifted(table, monkeypatch):
+    scene, first, _ = a_round(table, hardships=["printed"])
+    mini = scene.world.put(Piece(11), (-200, -20))
+    scene.wait(4)
+    tracker, read = scene.kiosk.watcher.tracker, Reader.read
+    throw, grid = tracker._throw, tracker.motion.grid
+    label = throw.tinted & ~throw.lanes & ~grid.discs([(at, 2 * radius) for at, radius in tracker.register.circles()])
+    label &= ~grid.discs([(scene.camera.to_pixels(first.at), 400)])
+    x, y = scene.camera.to_table(grid.point(*cv2.minMaxLoc(density(label, tracker.motion.die_cells))[3]))
+    # In that light the die is neither read nor seen as a thing, and is too faint for the other searches.
+    update = tracker.minis.update
+    monkeypatch.setattr(Reader, "read", lambda *given: [each for each in read(*given) if not throw.is_tinted(each.box)])
+    spot = grid.discs([(scene.camera.to_pixels((x, y)), 50)])
+    monkeypatch.setattr(tracker.minis, "update", lambda due, dice: update(due, dice | spot))
+    monkeypatch.setattr(tracking, "STRANGE_UNDER_LABEL", 9)
+    monkeypatch.setattr("kiosk.table.missing.NEW_PATTERN", 9)
+
+    scene.carry([mini], (x, y - 42))
+    scene.carry([first], (x, y))
+    scene.wait(1)
+    assert (scene.view.track.now, scene.mark(first).role) == ("2", "acting")
+
+
+@pytest.mark.parametrize(
+    ("aside", "alone", "stage"), [(0, True, "play"), (9, True, "counters"), (0, False, "counters")]
+)
+def test_next_rounds_roll_does_not_bring_the_last_turn_back(table, aside, alone, stage):
+    scene, first, second = a_round(table)
+    scene.lift(first)
+    scene.lift(second)
+    assert scene.view.stage == "counters"
+    if not alone:
+        scene.world.put(replace(first, value=7), first.at)
+    scene.put("d8", 5, 100 + aside, look=BLUE)
+    assert scene.view.stage == stage
