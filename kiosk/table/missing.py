@@ -11,21 +11,18 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from kiosk.table.appearance import colour_gap
+from kiosk.table.carried import CarriedDice
 from kiosk.table.cells import Point, border, edges, grow, share
-from kiosk.table.dice import SAME_COLOUR, Followed, Place, could_be, gap, may_be_misread, same_face, shows_the_same
-from kiosk.table.minis import Minis
+from kiosk.table.dice import Followed, Place, could_be, gap, shows_the_same
+from kiosk.table.minis import Circle, Minis
 from kiosk.table.motion import Motion, Trail
 from kiosk.table.projection import Throw
 from kiosk.table.register import Register
 from kiosk.table.relit import Relit
+from kiosk.table.scenery import BELIEVED
 from kiosk.table.surface import BareMap
-from vision.reading import Array, Box
+from vision.reading import Array, Box, Reading
 
-RETURN_S = 20.0
-"""The longest that a lifted or hidden die may be away and still be known again."""
-MATCH_WITHIN_S = 4.0
-"""A die that has lain for longer keeps its own identity, which the fight may have come to rely on."""
 WITH_MINI_S = 6.0
 """How long a lift waits while a mini that left together with the die is still in the air."""
 FORGET_S = 300.0
@@ -33,8 +30,6 @@ FORGET_S = 300.0
 ROLLED_S = 8.0
 """A die that lies no longer than this was only rolled, and says nothing of where a mini stands."""
 MOST_LIFTED = 64
-SAME_COLOUR_ELSEWHERE = 45.0
-"""For a die that a hand has carried: it may have come into a shadow or a glare."""
 NEW_PATTERN = 0.45
 NEW_UNDER_LABEL = 0.1
 """A dark or clear die under lettering changes the pattern as little as this."""
@@ -44,11 +39,16 @@ ROUGH_MATCH = 12
 """In levels: how far off a map may be that was learnt in another light, or before the camera was bumped."""
 NO_PIECE = 0.45
 """Below this `prominence`, a spot whose map was never seen is taken to be bare."""
+Probe = Callable[[Point], None]
+"""Has a spot tried in white light."""
+Search = Callable[[Box], list[Reading]]
+"""Reads a region of the full picture, whether or not it seems to have changed."""
 
 
 class MissingDice:
     def __init__(self, motion: Motion, throw: Throw, bare: BareMap, minis: Minis, register: Register) -> None:
         self._motion, self._throw, self._bare, self._minis, self._register = motion, throw, bare, minis, register
+        self._carried = CarriedDice(motion, throw, register)
 
     def follow_hands(self) -> None:
         motion = self._motion
@@ -72,24 +72,30 @@ class MissingDice:
             if self._is_bare(followed):
                 followed.die = replace(followed.die, presence="gone", dark=False)
 
-    def review(self, probe: Callable[[Point], None]) -> None:
-        """`probe` has a spot tried in white light."""
+    def review(self, probe: Probe, search: Search) -> None:
         dice, now = self._register.followed, self._motion.now
-        self._follow_carried()
+        self._carried.follow()
         for followed in list(dice):
-            if followed.die.presence == "gone" and self._hand_is_done(followed):
-                self._hide_or_lift(followed, probe)
+            self._note_glimpse(followed)
+            if followed.die.presence == "gone" and self._carried.hand_is_done(followed):
+                self._hide_or_lift(followed, probe, search)
             if followed.die.presence != "seen" and now - followed.die.left_at > FORGET_S:
                 dice.remove(followed)
         lifted = sorted((each for each in dice if each.die.presence == "lifted"), key=lambda each: each.die.lifted_at)
         for followed in lifted[:-MOST_LIFTED]:  # or in quick play they would fill the register
             dice.remove(followed)
 
-    def _hide_or_lift(self, followed: Followed, probe: Callable[[Point], None]) -> None:
+    def _hide_or_lift(self, followed: Followed, probe: Probe, search: Search) -> None:
         """The die is gone from its place, and its hand has left."""
         die, motion = followed.die, self._motion
         if at := self._put_down_unread(followed):
             self._hide_at(followed, at)
+        elif followed.trail and (at := followed.trail.glimpsed_at):
+            followed.trail.glimpsed_at = None
+            self._hide_at(followed, at)
+        elif at := self._read_beside_mini(followed, search):
+            self._hide_at(followed, at)
+            motion.unread[motion.grid.window(followed.box, 0.8)] = True
         elif at := self._new_pattern(followed):
             if self._has_settled(at):
                 self._hide_at(followed, at)
@@ -147,14 +153,6 @@ class MissingDice:
         self._bare.picture.take(motion.picture, grid.discs([(box.centre, box.size)]) & ~pieces)
         return True
 
-    def _hand_is_done(self, followed: Followed) -> bool:
-        trail, motion = followed.trail, self._motion
-        if trail is None:
-            return not motion.waiting.any() and not any(each.die.provisional for each in self._register.followed)
-        margins = self._throw.lanes | grow(border(motion.grid.shape), 1.5 * motion.die_cells)
-        unread = (each for each in self._register.followed if each.die.provisional or each.wants_another_look)
-        return trail.is_over(margins) and not any(trail.passed(each.box.centre) for each in unread)
-
     def _put_down_unread(self, followed: Followed) -> Point | None:
         """Something that the same hand has put down, and that is neither a known mini nor a die that could be read."""
         trail = followed.trail
@@ -168,19 +166,43 @@ class MissingDice:
         alike = (each.reading.box for each in new if shows_the_same(each.reading, die.reading))
         return trail is not None and any(trail.passed(box.centre) for box in alike)
 
+    def _read_beside_mini(self, followed: Followed, search: Search) -> Point | None:
+        """Where the reader finds the die after all, beside a mini that its hand has just moved."""
+        die, trail = followed.die, followed.trail
+        beside = (Box.around(at, 2 * reach) for at, reach in self._just_moved() if trail is None or trail.passed(at))
+        for region in beside:
+            for found in search(region):
+                known = any(gap(each.box, found.box) < 0.5 for each in self._register.in_sight())
+                alike = shows_the_same(found, die.reading) or could_be(die, found, False)
+                if alike and found.confidence > BELIEVED and not known:
+                    return found.box.centre
+        return None
+
+    def _note_glimpse(self, followed: Followed) -> None:
+        """Elsewhere than beside a mini that was just moved, such a face is most likely a label's own number."""
+        die, trail = followed.die, followed.trail
+        if trail is None or die.presence == "seen":
+            return
+        for other in self._register.in_sight():
+            at, alike = other.box.centre, other.die.provisional and shows_the_same(other.die.reading, die.reading)
+            if alike and trail.passed(at) and any(math.dist(at, mini) < reach for mini, reach in self._just_moved()):
+                trail.glimpsed_at = at
+
+    def _just_moved(self) -> list[Circle]:
+        """Where a counter that follows its mini may be put."""
+        motion = self._motion
+        reach = BESIDE * motion.die_cells * motion.grid.cell
+        return [(each.mini.at, reach) for each in self._minis.standing if each.mini.placed_at > motion.now - MOVED_S]
+
     def _new_pattern(self, followed: Followed) -> Point | None:
         """Where the same hand has left something that has the map's colours, and that the reader has not found."""
         return self._newest(followed.trail, NEW_PATTERN) if followed.trail else None
 
     def _under_label(self, trail: Trail) -> Point | None:
         """Once for each hand: where under lettering it may have left the die, beside a mini that was just moved."""
-        motion = self._motion
         if trail.labels_tried:
             return None
-        reach = BESIDE * motion.die_cells * motion.grid.cell
-        minis = (each.mini for each in self._minis.standing)
-        moved = [(mini.at, reach) for mini in minis if mini.placed_at > motion.now - MOVED_S]
-        within = self._throw.tinted & motion.grid.discs(moved)
+        within = self._throw.tinted & self._motion.grid.discs(self._just_moved())
         return self._newest(trail, NEW_UNDER_LABEL, within) if within.any() else None
 
     def _newest(self, trail: Trail, least: float, within: Array | bool = True) -> Point | None:
@@ -206,64 +228,6 @@ class MissingDice:
             and math.dist(thing.mini.at, followed.box.centre) < thing.mini.radius + 1.6 * followed.box.size
             for thing in self._minis.in_hand
         )
-
-    def _follow_carried(self) -> None:
-        """Gives each die that has just been put down the identity of the missing one that is most like it."""
-        dice = self._register.followed
-        missing = [each for each in dice if each.die.presence != "seen"]
-        read = (each for each in self._register.in_sight() if not each.die.provisional)
-        # Beside an arm, a die may be read without having been seen to arrive.
-        arrivals = [each for each in read if each.die.brought or each.die.reading.sure]
-        pairs = [(cost, old, new) for old in missing for new in arrivals if (cost := self._cost(old, new)) is not None]
-        matched: list[Followed] = []
-        for _, old, new in sorted(pairs, key=lambda pair: pair[0]):
-            if old not in matched and new not in matched:
-                matched += [old, new]
-                face = old.die.face if same_face(old, new.die.reading, new.top_face) else new.die.face
-                new.die, new.arrived_at = replace(new.die, id=old.die.id, face=face, brought=True), old.arrived_at
-                dice.remove(old)
-
-    def _cost(self, old: Followed, new: Followed) -> float | None:
-        """How unlike the two are, or None if the new die cannot be the old one, or that cannot yet be told."""
-        before, after, presence = old.die.reading, new.die.reading, old.die.presence
-        late = new.arrived_at > old.die.left_at + RETURN_S or self._motion.now > new.arrived_at + MATCH_WITHIN_S
-        if new.arrived_at <= old.die.left_at or (late and presence != "gone"):
-            return None
-        same, colours = shows_the_same(before, after), colour_gap(before.colour, after.colour)
-        twin = same and could_be(old.die, after, new.die.tinted)
-        passed = old.trail is not None and old.trail.passed(after.box.centre)
-        if presence == "lifted":
-            # It yields to its twin that a hand may have just taken, until that one has been looked for.
-            others = (each for each in self._register.followed if each is not new and each is not old)
-            handled = (each for each in others if each.trail or each.die.placed_at > old.die.lifted_at)
-            rivals = any(_may_have_become(each, new) for each in handled)
-            # Elsewhere than on its own spot, only its true colour tells it from another player's die.
-            known = gap(before.box, after.box) < 0.5 or (after.sure and not new.die.tinted and colours < SAME_COLOUR)
-            return 300 + colours if twin and known and not rivals else None
-        if presence == "covered":
-            # Under a hand it may well lie where it did.
-            spot = self._motion.grid.window(old.box)
-            in_view = not (self._motion.arms[spot].any() or self._motion.waiting[spot].any())
-            return 100 + colours if twin and passed and in_view else None
-        if twin:
-            return colours
-        tinted = old.die.tinted or new.die.tinted
-        # Until the hand is done, a better match may yet be put down.
-        if not passed or not self._hand_is_done(old):
-            return None
-        if same:
-            return 50 + min(colours, 49)  # glare can give a die any colour
-        if colours > SAME_COLOUR_ELSEWHERE * (1 + tinted) or not may_be_misread(before, after):
-            return None
-        if not (before.sure and after.sure):
-            return 100 + colours
-        return 150 + colours if tinted or colours < SAME_COLOUR else None  # it was turned over on its way
-
-
-def _may_have_become(old: Followed, new: Followed) -> bool:
-    before, after = old.die.reading, new.die.reading
-    same_hand = old.trail is not None and old.trail.passed(after.box.centre) and before.kind == after.kind
-    return before.value == after.value and (same_hand or could_be(old.die, after, new.die.tinted))
 
 
 def _shows(picture: Relit, ground: Relit, place: Place, core: Array) -> bool:

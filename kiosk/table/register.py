@@ -147,8 +147,8 @@ class Register:
             x, y = (matrix @ (*followed.box.centre, 1)).tolist()
             followed.move_to((x, y))
             window = self._motion.grid.window(followed.box, SURROUNDINGS)
-            picture = self._motion.settled[window].copy()
-            followed.place = Place(window, picture, followed.place.map_known, picture)
+            picture, before = self._motion.settled[window].copy(), self._bare.picture[window].copy()
+            followed.place = Place(window, picture, followed.place.map_known, before)
 
     def start_afresh(self) -> None:
         """The bare map has been learnt anew, with whatever lies on it. Its doubtful dice are known already."""
@@ -246,7 +246,10 @@ class Register:
         touched = self._was_touched(followed) or self._looks_otherwise(followed)
         last_seen, followed.checked_at = followed.checked_at, motion.now
         if die.provisional:
-            if die.dark or not self._throw.is_tinted(followed.box):
+            in_white = not (die.dark or self._throw.is_tinted(followed.box))
+            if in_white and appearance.glares(appearance.top_face(image, die.reading)):
+                followed.die, followed.dark_until, followed.tried_dark = replace(die, dark=True), math.inf, True
+            elif die.dark or in_white:
                 self.followed.remove(followed)
         elif appearance.unchanged(followed.body, appearance.body(image, followed.box)):
             followed.die, followed.trail = replace(die, presence="seen"), None

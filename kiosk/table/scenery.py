@@ -30,12 +30,16 @@ class Scenery:
         """The map was learnt anew while its dice were being followed."""
 
     def is_false_find(self, followed: Followed, reading: Reading, readings: list[Reading]) -> bool:
-        """Whether what is read in a die's place is only the map that it lay on, or a mini that was probed."""
+        """Whether what is read in a die's place is only the map that it lay on, a hand, or a mini that was probed."""
         if followed.die.dark:
             return False
         if followed.die.provisional and not followed.frames:
             return not reading.sure and not self.origin(reading, readings, probed=True)
-        if not followed.place.map_known or shows_the_same(followed.die.reading, reading):
+        if shows_the_same(followed.die.reading, reading):
+            return False
+        if not reading.sure and self._is_under_arm(reading.box):
+            return True
+        if not followed.place.map_known:
             return False
         covered = self._bare.covered(self._motion.grid.window(reading.box, 0.6))
         return share(covered) < 0.15 and self._bare.unlikeness(reading.box) < UNLIKE
@@ -51,7 +55,7 @@ class Scenery:
         """True if a hand brought this die, None if it is the map or a mini, and False if that cannot be told."""
         motion, grid, box = self._motion, self._motion.grid, reading.box
         core = grid.window(box, 0.6)
-        if share(motion.arms[core]) > 0.5 or share(motion.changed[grid.window(box, 3.5)]) > 0.6:
+        if self._is_under_arm(box):
             return False
         covered = self._bare.covered(core)
         unlike = self._bare.unlikeness(box)
@@ -79,3 +83,7 @@ class Scenery:
         new = covered & ~elsewhere
         halves = (half for axis in (0, 1) for half in np.array_split(new, 2, axis))
         return (share(new) >= 0.3 and all(share(half) >= 0.2 for half in halves if half.size)) or None
+
+    def _is_under_arm(self, box: Box) -> bool:
+        motion, grid = self._motion, self._motion.grid
+        return share(motion.arms[grid.window(box, 0.6)]) > 0.5 or share(motion.changed[grid.window(box, 3.5)]) > 0.6

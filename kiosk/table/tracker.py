@@ -102,7 +102,7 @@ class Tracker:
         self._read(due, capture)
         self.register.review_light()
         self._missing.find_bare_spots()
-        self._missing.review(partial(self._probe, capture))
+        self._missing.review(partial(self._probe, capture), partial(self._search, capture))
         if self.bare.is_due():
             hidden = [
                 (each.box.centre, each.box.size) for each in self.register.followed if each.die.presence != "lifted"
@@ -116,6 +116,9 @@ class Tracker:
     def _probe(self, capture: Capture, at: Point) -> None:
         if (image := capture()) is not None:
             self.register.probe(image, Box.around(at, self.motion.die_cells * self._grid.cell), dark=False)
+
+    def _search(self, capture: Capture, region: Box) -> list[Reading]:
+        return [] if (image := capture()) is None else self._readings(image, [region], [])[0]
 
     def _expected(self, cells: Array, thrown: Array) -> Array:
         return np.asarray(self.motion.settled.colours.reshape(-1, 3)[cells] * self.light.under(thrown))

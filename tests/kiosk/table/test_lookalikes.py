@@ -102,6 +102,35 @@ def test_a_counter_put_under_a_label_beside_its_mini_is_looked_for_before_it_cou
     assert (scene.view.track.now, scene.mark(first).role) == ("2", "acting")
 
 
+def test_a_counter_that_changes_nothing_in_the_small_picture_is_found_beside_its_mini(table, monkeypatch):
+    scene, first, _ = a_round(table)
+    mini = scene.world.put(Piece(11), (-180, -60))
+    scene.wait(4)
+    tracker = scene.kiosk.watcher.tracker
+    spot = tracker.motion.grid.discs([(scene.camera.to_pixels((-10, -100)), 45)])
+    divide, bare = tracker.light.divide, tracker.motion.picture.copy()
+
+    def camouflaged(frame):
+        picture = divide(frame)
+        picture.take(bare, spot)
+        return picture
+
+    monkeypatch.setattr(tracker.light, "divide", camouflaged)
+    scene.carry([mini, first], (-40, -100))
+    assert (scene.view.track.now, scene.mark(first).role) == ("2", "acting")
+
+
+def test_a_hand_that_is_taken_for_a_doubtful_die_does_not_replace_the_counter_under_it(table, monkeypatch):
+    scene, first, _ = a_round(table)
+    known = scene.kiosk.watcher.tracker.register.in_sight()
+    die = next(each for each in known if each.die.reading.value == 2)
+    before, hand = die.die, replace(die.die.reading, kind="d12", value=7, confidence=0.1, sure=False)
+    scene.perform(scene.do.reach(scene.hand, first.at))
+    monkeypatch.setattr(Reader, "read", lambda *given: [hand])
+    scene.wait(3)
+    assert (die.die.presence, die.die.face, die.die.reading.value) == ("covered", before.face, 2)
+
+
 @pytest.mark.parametrize(
     ("aside", "alone", "stage"), [(0, True, "play"), (9, True, "counters"), (0, False, "counters")]
 )
