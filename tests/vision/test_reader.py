@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from vision.networks import WEIGHTS
 from vision.reading import KINDS, Box, values_of
 
 ONE_OF_EACH = [("d4", 3), ("d6", 5), ("d8", 7), ("d10", 10), ("d12", 4), ("d20", 17), ("d100", 40)]
@@ -113,3 +114,7 @@ def test_plain_dice_of_an_unusual_size_are_read(new_table, reader, scale):
     table = new_table().row(*ONE_OF_EACH[:4])
     table.die_px /= scale
     assert faces(table.as_read(table.read(reader))) == ONE_OF_EACH[:4]
+
+
+def test_the_weights_fit_in_ten_megabytes():
+    assert 0 < sum(path.stat().st_size for path in WEIGHTS.iterdir()) <= 10 * 2**20
