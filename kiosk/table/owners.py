@@ -86,6 +86,13 @@ def _are_easily_swapped(one: Die, other: Die) -> bool:
     return gap(first.box, second.box) < CLOSE and colour_gap(first.colour, second.colour) < SAME_COLOUR
 
 
+def _is_outdone(die: Die, dice: Sequence[Die], mini: Mini | None, die_px: float | None) -> bool:
+    """Whether another die lies beside the owner's mini, and this one does not. Players lend dice, so colour may lie."""
+    if mini is None:
+        return False
+    return beside(die.reading.box, mini, die_px) < 0.2 < max(beside(each.reading.box, mini, die_px) for each in dice)
+
+
 def guess_owners(
     dice: Sequence[Die],
     habits: Mapping[str, Habit],
@@ -118,6 +125,7 @@ def guess_owners(
         near = (c for c in others if c < len(owners) and c != column and costs[row, c] < fit + CLEAR_MARGIN)
         sure, likely = margin >= CLEAR_MARGIN and fit < GOOD_FIT, margin >= SOME_MARGIN and fit < POOR_FIT
         sure &= not any(_are_easily_swapped(dice[row], other) for other in dice if other is not dice[row])
+        sure &= not _is_outdone(dice[row], dice, habits[owners[column]].mini(minis), die_px)
         rivals = tuple(dict.fromkeys(owners[c] for c in near))
         guesses[dice[row].id] = Guess(owners[column], rivals, "sure" if sure else "likely" if likely else "open")
     return guesses

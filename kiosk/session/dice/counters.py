@@ -128,17 +128,21 @@ def _give_owners(scene: Scene, marks: dict[int, Mark], dues: dict[str, RollDue])
     said = {id: owner for id, owner in scene.round.edits.owners.items() if id in marks and marks[id].role == "proposed"}
     said = {id: owner for id, owner in said.items() if owner is None or owner in scene.dues}
     dice = [die for die in scene.dice if die.id in marks and marks[die.id].role == "proposed" and die.id not in said]
-    free = {id: due.die for id, due in dues.items() if id not in said.values()}
+    wanted = {id: due.die for id, due in dues.items() if id not in said.values()}
+
+    def guess_among(dice: list[Die], taken: dict[int, Guess]) -> dict[int, Guess]:
+        free = {id: kind for id, kind in wanted.items() if all(id != each.owner for each in taken.values())}
+        return guess_owners(dice, scene.notes.habits, free, scene.table.minis, scene.table.die_px)
+
     # A die left from last round must not take its owner from the new one beside it.
     old = {die.id for die in dice if marks[die.id].doubt in (Text("doubt.stale"), Text("doubt.early"))}
-    guesses = guess_owners(
-        [die for die in dice if die.id not in old], scene.notes.habits, free, scene.table.minis, scene.table.die_px
-    )
-    for guess in guesses.values():
-        del free[guess.owner]
-    guesses |= guess_owners(
-        [die for die in dice if die.id in old], scene.notes.habits, free, scene.table.minis, scene.table.die_px
-    )
+    guesses = guess_among([die for die in dice if die.id not in old], {})
+    guesses |= guess_among([die for die in dice if die.id in old], guesses)
+    if old and len(guesses) < len(wanted):  # somebody has no die, so a new one may have the old one's owner
+        claimed = {guess.owner for id, guess in guess_among(dice, {}).items() if id in old}
+        for id, guess in guesses.items():
+            if guess.certainty == "sure" and guess.owner in claimed:
+                guesses[id] = guess._replace(certainty="likely")
     if dues and not _had_nameless(scene):
         for id in old - guesses.keys():
             marks[id] = replace(marks[id], role="other", doubt=None, hint=Text("hint.leftover"))

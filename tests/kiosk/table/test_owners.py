@@ -52,3 +52,29 @@ def test_two_dice_of_one_set_side_by_side_are_never_sure(colour, certainty):
     }
     guesses = guess_owners(dice, habits, {"a": "d8", "b": "d8"}, minis, 50)
     assert [(guess.owner, guess.certainty) for guess in guesses.values()] == [("a", certainty), ("b", certainty)]
+
+
+def test_a_die_is_not_surely_anybodys_by_its_colour_while_another_lies_beside_their_mini():
+    red, blue = (40, 40, 200), (200, 60, 40)
+    dice = [
+        Die(id, Reading(Box.around((x, 100), 50), "d8", 4, 0.99, True, colour=colour), id, 0.0)
+        for id, x, colour in ((1, 100, blue), (2, 400, red))
+    ]
+    habits = {"a": Habit(dice[0].reading.box, (red,), {3: 1.0}), "b": Habit(dice[0].reading.box, (blue,))}
+    guesses = guess_owners(dice, habits, {"a": "d8", "b": "d8"}, [Mini(3, (30, 100), 32)], 50)
+    assert (guesses[2].owner, guesses[2].certainty) == ("a", "likely")
+
+
+def test_a_new_die_is_in_doubt_if_its_owner_may_have_kept_one_aside_and_somebody_has_none(table):
+    scene = table()
+    scene.send(
+        intents.Do(tuple({"do": "add", "name": name, "id": name, "size": "large"} for name in ("Ogre", "Troll")))
+    )
+    dice = scene.put("d8", 2, -200, settle=False), scene.put("d8", 5, 40, look=13)
+    scene.send(intents.Assign(scene.mark(dice[0]).id, "Ogre"), intents.Assign(scene.mark(dice[1]).id, "Troll"))
+    scene.next()
+    scene.world.take(dice[1])
+    scene.wait(1.25)
+    scene.next(2)
+    new = scene.put("d8", 7, -170)
+    assert (scene.mark(new).owner, scene.mark(new).doubt.key) == ("Ogre", "doubt.owner")
