@@ -4,7 +4,16 @@ from dataclasses import replace
 
 from kiosk.table.appearance import colour_gap
 from kiosk.table.cells import border, grow
-from kiosk.table.dice import SAME_COLOUR, Followed, could_be, gap, may_be_misread, same_face, shows_the_same
+from kiosk.table.dice import (
+    SAME_COLOUR,
+    SAME_COLOUR_ELSEWHERE,
+    Followed,
+    could_be,
+    gap,
+    may_be_misread,
+    same_face,
+    shows_the_same,
+)
 from kiosk.table.motion import Motion
 from kiosk.table.projection import Throw
 from kiosk.table.register import Register
@@ -13,8 +22,6 @@ RETURN_S = 20.0
 """The longest that a lifted or hidden die may be away and still be known again."""
 MATCH_WITHIN_S = 4.0
 """A die that has lain for longer keeps its own identity, which the fight may have come to rely on."""
-SAME_COLOUR_ELSEWHERE = 45.0
-"""For a die that a hand has carried: it may have come into a shadow or a glare."""
 
 
 class CarriedDice:

@@ -14,6 +14,8 @@ from vision.reading import Array, Box, Reading
 Presence = Literal["seen", "covered", "gone", "lifted"]
 """`gone`: the map shows in its place, but it may yet be put down elsewhere. `lifted`: it was not put down."""
 SAME_COLOUR = 24.0
+SAME_COLOUR_ELSEWHERE = 45.0
+"""For a die that a hand has carried: it may have come into a shadow or a glare."""
 MOST_LOOKS = 3
 
 

@@ -47,6 +47,7 @@ class Thing:
     """It stood there from the start, so the bare map has it too."""
     moved: bool = False
     """It is known to have come from elsewhere on the table."""
+    came_from: Point | None = None
     taken_at: float = math.inf
     away_for: float = math.inf
     """How long it was off the table before it was put here."""
@@ -229,7 +230,7 @@ class Minis:
                 placed_at = old.mini.placed_at if _is_unmoved(thing, old) else thing.mini.placed_at
                 thing.mini = replace(thing.mini, id=old.mini.id, placed_at=placed_at)
                 thing.moved, thing.small = not old.small, thing.small and old.small
-                thing.away_for = now - old.taken_at
+                thing.away_for, thing.came_from = now - old.taken_at, old.mini.at
                 self.in_hand.remove(old)
 
 

@@ -12,13 +12,12 @@ import cv2
 import numpy as np
 
 from kiosk.table.carried import CarriedDice
-from kiosk.table.cells import Point, border, edges, grow, share
-from kiosk.table.dice import Followed, Place, could_be, gap, shows_the_same
+from kiosk.table.cells import Point, border, grow, share
+from kiosk.table.dice import Followed, could_be, gap, shows_the_same
 from kiosk.table.minis import Circle, Minis
 from kiosk.table.motion import Motion, Trail
 from kiosk.table.projection import Throw
 from kiosk.table.register import Register
-from kiosk.table.relit import Relit
 from kiosk.table.scenery import BELIEVED
 from kiosk.table.surface import BareMap
 from vision.reading import Array, Box, Reading
@@ -35,10 +34,8 @@ NEW_UNDER_LABEL = 0.1
 """A dark or clear die under lettering changes the pattern as little as this."""
 MOVED_S, BESIDE = 8.0, 2.5
 """A counter may follow its mini this long after, and be put this many die widths from it."""
-ROUGH_MATCH = 12
-"""In levels: how far off a map may be that was learnt in another light, or before the camera was bumped."""
-NO_PIECE = 0.45
-"""Below this `prominence`, a spot whose map was never seen is taken to be bare."""
+CAMOUFLAGE = 30
+"""In levels: on ground this close to its own colour, a die may be neither noticed nor read."""
 Probe = Callable[[Point], None]
 """Has a spot tried in white light."""
 Search = Callable[[Box], list[Reading]]
@@ -60,18 +57,6 @@ class MissingDice:
             if followed.trail:
                 followed.trail.follow(followed.box if disturbed else None)
 
-    def find_bare_spots(self) -> None:
-        motion = self._motion
-        for followed in self._register.followed:
-            if followed.die.presence != "covered" or not motion.is_at_rest(followed.box):
-                continue
-            stirred_at = motion.moved_at[followed.place.window].max()
-            if stirred_at < followed.sought_at - 1 and motion.now < followed.sought_at + 1:
-                continue
-            followed.sought_at = motion.now
-            if self._is_bare(followed):
-                followed.die = replace(followed.die, presence="gone", dark=False)
-
     def review(self, probe: Probe, search: Search) -> None:
         dice, now = self._register.followed, self._motion.now
         self._carried.follow()
@@ -88,6 +73,8 @@ class MissingDice:
     def _hide_or_lift(self, followed: Followed, probe: Probe, search: Search) -> None:
         """The die is gone from its place, and its hand has left."""
         die, motion = followed.die, self._motion
+        if followed.trail and not followed.guessed and self._may_be_camouflaged(followed, followed.trail):
+            followed.trail.may_hide_die = True
         if at := self._put_down_unread(followed):
             self._hide_at(followed, at)
         elif followed.trail and (at := followed.trail.glimpsed_at):
@@ -103,6 +90,8 @@ class MissingDice:
             if self._has_settled(at):
                 followed.trail.labels_tried = True
                 probe(at)
+        elif followed.trail and followed.trail.may_hide_die:
+            return
         elif not (self._mini_in_the_air(followed) or self._put_down_alike(followed)):
             followed.die, followed.trail = replace(die, presence="lifted", lifted_at=motion.now, closeup=None), None
             if die.left_at - followed.arrived_at < ROLLED_S:
@@ -112,46 +101,6 @@ class MissingDice:
         """Until then, what is new there may be the edge of the hand's shadow."""
         motion = self._motion
         return motion.is_at_rest(Box.around(at, 3 * motion.die_cells * motion.grid.cell))
-
-    def _is_bare(self, followed: Followed) -> bool:
-        """Another die in its place counts too."""
-        motion, grid, box, place = self._motion, self._motion.grid, followed.box, followed.place
-        others = (each.die for each in self._register.in_sight() if gap(each.box, box) < 0.5)
-        if any(die.reading.sure or (followed.guessed and not die.provisional) for die in others):
-            return True
-        # Only what came after the die can be hiding it.
-        later = [each.mini for each in self._minis.standing if each.mini.placed_at > followed.die.placed_at]
-        if any(math.dist(mini.at, box.centre) < 0.8 * mini.radius for mini in later):
-            return False
-        window, bare = place.window, self._bare.picture[place.window]
-        dice = self._register.circles(but=followed)
-        pieces = grid.discs(dice + self._minis.circles(1.15))[window]
-        core = grid.disc(window, box.centre, 0.38 * box.size)
-        core &= ~grid.discs(dice + [(mini.at, 1.15 * mini.radius) for mini in later])[window]
-        ring = ~grid.disc(window, box.centre, 0.8 * box.size) & ~pieces & ~motion.blind[window]
-        if not (core.any() and ring.any()):
-            return False
-        picture = _without_shade(motion.picture[window], bare, ring)
-        # A hand can be much the colour of the mat, but it also hides the lines that are printed round the die.
-        hidden = picture.differs(place.picture) & picture.differs(bare)
-        lines = ring & (edges(bare.colours).max(axis=2) > 24) & (bare.error.max(axis=2) < 20)
-        under_arm, lines_hidden = motion.arms[window][core].any(), np.count_nonzero(hidden[lines])
-        if share(hidden[ring]) > 0.25 or lines_hidden > max(6, 0.35 * np.count_nonzero(lines)):
-            return False
-        if under_arm and share(~hidden[lines]) < 0.9:
-            return False
-        as_before = _without_shade(picture, place.before, ring)
-        if _shows(picture, bare, place, core & ~pieces) or _shows(as_before, place.before, place, core):
-            return True
-        # In the projector's glare, the map does not look as it did in another light.
-        known = place.map_known and share(picture.lit_differently(bare)[core]) < 0.5
-        if known or motion.arms[window].any() or share(picture.differs(place.picture)[core]) < 0.25:
-            return False
-        if self._minis.prominence(motion.picture, box.centre, 0.6 * box.size) >= NO_PIECE:
-            return False
-        pieces = grid.discs(dice + self._minis.circles(1.1))
-        self._bare.picture.take(motion.picture, grid.discs([(box.centre, box.size)]) & ~pieces)
-        return True
 
     def _put_down_unread(self, followed: Followed) -> Point | None:
         """Something that the same hand has put down, and that is neither a known mini nor a die that could be read."""
@@ -177,6 +126,19 @@ class MissingDice:
                 if alike and found.confidence > BELIEVED and not known:
                     return found.box.centre
         return None
+
+    def _may_be_camouflaged(self, followed: Followed, trail: Trail) -> bool:
+        """Whether the hand went on to where the die's mini now stands, and the die might not show there."""
+        motion, box, place = self._motion, followed.box, followed.place
+        since, reach = max(followed.die.placed_at, motion.now - MOVED_S), BESIDE * box.size
+        moved = ((each.mini, each.came_from) for each in self._minis.standing if each.came_from)
+        own = (mini for mini, came_from in moved if math.dist(came_from, box.centre) < reach)
+        spots = [(mini.at, reach) for mini in own if mini.placed_at > since and trail.passed(mini.at)]
+        if not spots:
+            return False
+        colour = place.picture.colours[motion.grid.disc(place.window, box.centre, 0.38 * box.size)].mean(axis=0)
+        ground = cv2.blur(self._bare.picture.colours, (5, 5))[motion.grid.discs(spots)]
+        return share(np.abs(ground - colour).max(axis=1) < CAMOUFLAGE) > 0.05
 
     def _note_glimpse(self, followed: Followed) -> None:
         """Elsewhere than beside a mini that was just moved, such a face is most likely a label's own number."""
@@ -228,25 +190,3 @@ class MissingDice:
             and math.dist(thing.mini.at, followed.box.centre) < thing.mini.radius + 1.6 * followed.box.size
             for thing in self._minis.in_hand
         )
-
-
-def _shows(picture: Relit, ground: Relit, place: Place, core: Array) -> bool:
-    """Whether the cells on which a die lay match the ground, and much better than they did with the die."""
-    if not core.any():
-        return False
-    known = cv2.GaussianBlur(ground.colours, (3, 3), 0)[core].astype(np.float32)
-
-    def distance(seen: Relit) -> float:
-        # Under another projection, the whole spot may be off by one tint.
-        apart = cv2.GaussianBlur(seen.colours, (3, 3), 0)[core] - known
-        leeway = (cv2.max(seen.error, ground.error)[core] * known).mean(axis=0) / 255
-        return float(np.abs(apart - np.clip(apart.mean(axis=0), -leeway, leeway)).mean())
-
-    now, then = distance(picture), distance(place.picture)
-    return now < (0.6 * then if share(picture.differs(ground)[core]) < 0.15 else min(0.35 * then, ROUGH_MATCH))
-
-
-def _without_shade(picture: Relit, bare: Relit, cells: Array) -> Relit:
-    """The picture, as bright in these cells as the bare map is."""
-    ratios = (bare.colours[cells].sum(axis=1) + 3.0) / (picture.colours[cells].sum(axis=1) + 3.0)
-    return picture.brightened(float(np.clip(np.median(ratios), 0.8, 1.6)))

@@ -10,6 +10,7 @@ from kiosk.table import appearance
 from kiosk.table.cells import share
 from kiosk.table.dice import (
     MOST_LOOKS,
+    SAME_COLOUR_ELSEWHERE,
     Die,
     Followed,
     Place,
@@ -173,17 +174,18 @@ class Register:
 
     def _was_replaced(self, followed: Followed, reading: Reading, readings: list[Reading]) -> bool:
         """Whether another die has come to lie in this one's place, rather than this one being turned over."""
-        before = followed.die.reading
-        if not may_be_misread(before, reading):
+        before, tinted = followed.die.reading, self._throw.is_tinted(reading.box)
+        if not may_be_misread(before, reading) or (followed.die.presence == "gone" and before.kind != reading.kind):
             return True
-        if not (before.sure and reading.sure):
+        if not before.sure or (shows_the_same(before, reading) and not reading.sure):
             return False
-        if before.value == reading.value and could_be(followed.die, reading, self._throw.is_tinted(reading.box)):
+        if before.value == reading.value and could_be(followed.die, reading, tinted):
             return False
         since = followed.checked_at if followed.die.presence == "seen" else followed.die.left_at
         new = [each.die.reading for each in self.in_sight() if each.arrived_at > since]
         new += [other for other in readings if all(gap(each.box, other.box) > 0.5 for each in self.in_sight())]
-        return any(shows_the_same(before, other) and could_be(followed.die, other, False) for other in new)
+        alike = (other for other in new if other is not reading and shows_the_same(before, other))
+        return any(could_be(followed.die, other, False, SAME_COLOUR_ELSEWHERE) for other in alike)
 
     def _looks_otherwise(self, followed: Followed) -> bool:
         motion, place, box = self._motion, followed.place, followed.box

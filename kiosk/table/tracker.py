@@ -13,6 +13,7 @@ import numpy as np
 
 from calibration.model import Calibration
 from kiosk.table import appearance
+from kiosk.table.bare_spots import BareSpots
 from kiosk.table.cells import Point, density, grow, share
 from kiosk.table.dice import Followed, gap
 from kiosk.table.light import Light
@@ -50,6 +51,7 @@ class Tracker:
         self.bare = BareMap(self.motion)
         self.minis = Minis(self.motion, self.bare, serials)
         self.register = Register(self.motion, throw, self.bare, self.minis, serials)
+        self._bare_spots = BareSpots(self.motion, self.bare, self.minis, self.register)
         self._missing = MissingDice(self.motion, throw, self.bare, self.minis, self.register)
         self.shift = np.eye(3)
         """By which the whole view has moved since the start, in camera pixels."""
@@ -101,7 +103,7 @@ class Tracker:
             self._look_into_glare(capture)
         self._read(due, capture)
         self.register.review_light()
-        self._missing.find_bare_spots()
+        self._bare_spots.find()
         self._missing.review(partial(self._probe, capture), partial(self._search, capture))
         if self.bare.is_due():
             hidden = [
@@ -144,9 +146,13 @@ class Tracker:
             return False
         # The projection moves in the picture if the camera was bumped, and stays if the map was.
         settled, back = motion.settled.shifted(matrix), cv2.invertAffineTransform(matrix)
+        unmoved = throw.light
         throw.shift(matrix)
-        bumped, slid = (share(each.differs(settled)) for each in (self.light.divide(frame), motion.picture))
-        explained = 1.5 * min(bumped, slid) < share(motion.changed)
+        pictures = self.light.divide(frame), motion.picture
+        explained = 1.5 * min(share(each.differs(settled)) for each in pictures) < share(motion.changed)
+        # Only the projected edges tell the two apart, and there `differs` is too lenient.
+        telling = (cv2.absdiff(unmoved, throw.light).max(axis=2) > 40) & ~throw.changing
+        bumped, slid = (np.minimum(cv2.absdiff(each.colours, settled.colours)[telling], 40).sum() for each in pictures)
         if slid < bumped or not explained:
             throw.shift(back)
         if not explained:

@@ -120,6 +120,35 @@ def test_a_counter_that_changes_nothing_in_the_small_picture_is_found_beside_its
     assert (scene.view.track.now, scene.mark(first).role) == ("2", "acting")
 
 
+@pytest.mark.parametrize(("within", "phase"), [(256, "2"), (0, "5")])
+def test_a_counter_that_left_with_its_mini_is_not_lifted_if_it_could_hide_there(table, monkeypatch, within, phase):
+    scene, first, _ = a_round(table)
+    mini = scene.world.put(Piece(11), (-180, -60))
+    scene.wait(4)
+    monkeypatch.setattr("kiosk.table.missing.CAMOUFLAGE", within)
+    monkeypatch.setattr("kiosk.table.missing.NEW_PATTERN", 9)
+
+    def move_the_mini_and_keep_the_die():
+        yield from scene.do.take(scene.hand, mini)
+        yield from scene.do.take(scene.hand, first)
+        yield from scene.do.put(scene.hand, mini, (-40, -100), (0, 0))
+
+    scene.by_hand(move_the_mini_and_keep_the_die(), then=10)
+    assert scene.view.track.now == phase
+
+
+def test_a_doubtful_d20_in_a_carried_counters_old_place_is_not_the_counter(table):
+    scene, first, _ = a_round(table)
+
+    def carry_and_roll():
+        yield from scene.do.reach(scene.hand, first.at)
+        scene.world.put(Piece(first.look, "d20", 15, cocked=True), first.at)
+        scene.world.put(first, (-60, -100))
+
+    scene.by_hand(carry_and_roll(), then=2)
+    assert (scene.view.track.now, scene.mark(first).role) == ("2", "acting")
+
+
 def test_a_hand_that_is_taken_for_a_doubtful_die_does_not_replace_the_counter_under_it(table, monkeypatch):
     scene, first, _ = a_round(table)
     known = scene.kiosk.watcher.tracker.register.in_sight()

@@ -1,9 +1,12 @@
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 
 from kiosk.model import intents
 from kiosk.sim.world import Piece
+from kiosk.table.cells import warped
 from vision.reader import Reader
 
 PALE = 1
@@ -116,6 +119,34 @@ def test_a_counter_that_looks_as_before_is_there_even_if_the_reader_misses_it(ta
     assert scene.mark(first).covered
     scene.lift(mini)
     assert (scene.view.track.now, scene.mark(first).covered) == ("2", False)
+
+
+@pytest.mark.parametrize("knocked", [(-2, -3), (2, 1), (1, -2)])
+def test_after_a_slight_bump_the_projection_is_known_to_have_moved_with_the_map(table, knocked):
+    scene = table(hardships=["printed", "flicker", "lamp"])
+    scene.put("d8", 2, -150, settle=False), scene.put("d8", 5, 100, look=13)
+    scene.next()
+    tracker = scene.kiosk.watcher.tracker
+    lanes, light = tracker._throw.lanes, tracker._throw.light
+    scene.world.knocked = knocked
+    scene.wait(2)
+    moved = tracker.shift[:2] / (1, 1, tracker.motion.grid.cell)
+    assert np.abs(moved[:, 2]).max() > 0.5
+    apart = [cv2.absdiff(tracker._throw.light, each)[~lanes].mean() for each in (warped(light, moved), light)]
+    assert apart[0] < apart[1]
+
+
+def test_a_slid_map_leaves_the_projection_where_it_is(table):
+    scene = table(hardships=["printed"])
+    scene.put("d8", 2, -150, settle=False), scene.put("d8", 5, 100, look=13)
+    scene.next()
+    tracker = scene.kiosk.watcher.tracker
+    light, slide = tracker._throw.light, np.array([[1, 0, 2.0], [0, 1, -1.0]])
+    frame = cv2.multiply(warped(tracker.motion.settled.colours, slide), tracker.light.on_cells, dtype=cv2.CV_8U)
+    for step in range(1, 8):
+        tracker.step(frame, scene.now + step / 8, lambda: None)
+    assert tracker.shift[:2, 2] / tracker.motion.grid.cell == pytest.approx((2, -1), abs=0.2)
+    assert cv2.absdiff(tracker._throw.light, light).mean() < 0.5
 
 
 def test_a_bumped_camera_loses_no_counter_and_is_realigned_between_rounds(table):
