@@ -5,6 +5,7 @@ from dataclasses import replace
 from kiosk.table.appearance import colour_gap
 from kiosk.table.cells import border, grow
 from kiosk.table.dice import (
+    NUDGE,
     SAME_COLOUR,
     SAME_COLOUR_ELSEWHERE,
     Followed,
@@ -69,7 +70,10 @@ class CarriedDice:
             rivals = any(_may_have_become(each, new) for each in handled)
             # Elsewhere than on its own spot, only its true colour tells it from another player's die.
             known = gap(before.box, after.box) < 0.5 or (after.sure and not new.die.tinted and colours < SAME_COLOUR)
-            return 300 + colours if twin and known and not rivals else None
+            # A hand's shadow may have given it another colour.
+            at_once = new.arrived_at < old.die.lifted_at + MATCH_WITHIN_S
+            nudged = same and after.sure and at_once and gap(before.box, after.box) < NUDGE
+            return 300 + colours if ((twin and known) or nudged) and not rivals else None
         if presence == "covered":
             # Under a hand it may well lie where it did.
             spot = self._motion.grid.window(old.box)

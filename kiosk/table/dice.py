@@ -17,6 +17,8 @@ SAME_COLOUR = 24.0
 SAME_COLOUR_ELSEWHERE = 45.0
 """For a die that a hand has carried: it may have come into a shadow or a glare."""
 MOST_LOOKS = 3
+NUDGE = 1.3
+"""In die widths: as far as the ring that is projected round a die."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import numpy as np
 
 from kiosk.table.carried import CarriedDice
 from kiosk.table.cells import Point, border, grow, share
-from kiosk.table.dice import Followed, could_be, gap, shows_the_same
+from kiosk.table.dice import NUDGE, Followed, could_be, gap, shows_the_same
 from kiosk.table.minis import Circle, Minis
 from kiosk.table.motion import Motion, Trail
 from kiosk.table.projection import Throw
@@ -80,7 +80,7 @@ class MissingDice:
         elif followed.trail and (at := followed.trail.glimpsed_at):
             followed.trail.glimpsed_at = None
             self._hide_at(followed, at)
-        elif at := self._read_beside_mini(followed, search):
+        elif at := self._read_nearby(followed, search):
             self._hide_at(followed, at)
             motion.unread[motion.grid.window(followed.box, 0.8)] = True
         elif at := self._new_pattern(followed):
@@ -115,11 +115,14 @@ class MissingDice:
         alike = (each.reading.box for each in new if shows_the_same(each.reading, die.reading))
         return trail is not None and any(trail.passed(box.centre) for box in alike)
 
-    def _read_beside_mini(self, followed: Followed, search: Search) -> Point | None:
-        """Where the reader finds the die after all, beside a mini that its hand has just moved."""
+    def _read_nearby(self, followed: Followed, search: Search) -> Point | None:
+        """Where the reader finds the die after all: nudged under its own ring, or beside a mini that was just moved."""
         die, trail = followed.die, followed.trail
-        beside = (Box.around(at, 2 * reach) for at, reach in self._just_moved() if trail is None or trail.passed(at))
-        for region in beside:
+        regions = [Box.around(at, 2 * reach) for at, reach in self._just_moved() if trail is None or trail.passed(at)]
+        if trail and not trail.place_searched:
+            trail.place_searched = True
+            regions.append(Box.around(followed.box.centre, 2 * NUDGE * followed.box.size))
+        for region in regions:
             for found in search(region):
                 known = any(gap(each.box, found.box) < 0.5 for each in self._register.in_sight())
                 alike = shows_the_same(found, die.reading) or could_be(die, found, False)

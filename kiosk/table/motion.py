@@ -146,6 +146,8 @@ class Trail:
         self.started_at, self._before = motion.now, motion.settled.copy()
         self.labels_tried = False
         """The lettering that it passed over has been tried in white light."""
+        self.place_searched = False
+        """The full picture has been read all round the die's place."""
         self.may_hide_die = False
         """It went on to the die's mini, round which the map has the die's own colour."""
         self.glimpsed_at: Point | None = None

@@ -21,6 +21,8 @@ CLEAR_MARGIN, SOME_MARGIN = 2.5, 0.5
 """How much worse the next best reading of the table must be for a guess to be sure, and for it to be likely."""
 CLOSE = 2.5
 """In die widths."""
+BESIDE = 0.2
+"""Above this, `beside` means that the die may have been put out for that mini."""
 MOST_TRUST = 0.9
 """In a mini, which may have been mistaken for another."""
 
@@ -86,11 +88,17 @@ def _are_easily_swapped(one: Die, other: Die) -> bool:
     return gap(first.box, second.box) < CLOSE and colour_gap(first.colour, second.colour) < SAME_COLOUR
 
 
-def _is_outdone(die: Die, dice: Sequence[Die], mini: Mini | None, die_px: float | None) -> bool:
-    """Whether another die lies beside the owner's mini, and this one does not. Players lend dice, so colour may lie."""
-    if mini is None:
-        return False
-    return beside(die.reading.box, mini, die_px) < 0.2 < max(beside(each.reading.box, mini, die_px) for each in dice)
+def _rests_on_colour(die: Die, dice: Sequence[Die], minis: Mapping[int, Mini], die_px: float | None) -> bool:
+    """Whether by the minis alone another die could as well be the owner's. Players lend dice, so colour may lie.
+
+    `minis` has the owner's mini for each die, where that is known.
+    """
+
+    def is_beside(one: Die, owners_of: Die) -> bool:
+        return owners_of.id in minis and beside(one.reading.box, minis[owners_of.id], die_px) > BESIDE
+
+    others = (each for each in dice if each is not die and is_beside(each, die))
+    return any(not is_beside(die, die) or is_beside(die, other) for other in others)
 
 
 def guess_owners(
@@ -113,6 +121,8 @@ def guess_owners(
             )
     chosen = cheapest_assignment(costs)
     least = costs[range(len(dice)), chosen].sum()
+    given = ((die, habits[owners[column]]) for die, column in zip(dice, chosen, strict=True) if column < len(owners))
+    known_minis = {die.id: mini for die, habit in given if (mini := habit.mini(minis))}
     guesses = {}
     for row, column in enumerate(chosen):
         if column >= len(owners):
@@ -125,7 +135,7 @@ def guess_owners(
         near = (c for c in others if c < len(owners) and c != column and costs[row, c] < fit + CLEAR_MARGIN)
         sure, likely = margin >= CLEAR_MARGIN and fit < GOOD_FIT, margin >= SOME_MARGIN and fit < POOR_FIT
         sure &= not any(_are_easily_swapped(dice[row], other) for other in dice if other is not dice[row])
-        sure &= not _is_outdone(dice[row], dice, habits[owners[column]].mini(minis), die_px)
+        sure &= not _rests_on_colour(dice[row], dice, known_minis, die_px)
         rivals = tuple(dict.fromkeys(owners[c] for c in near))
         guesses[dice[row].id] = Guess(owners[column], rivals, "sure" if sure else "likely" if likely else "open")
     return guesses

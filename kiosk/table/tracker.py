@@ -32,6 +32,8 @@ MOST_PROBES = 12
 FAINT_LEVELS = 6
 STRANGE_UNDER_LABEL = 0.3
 """The `unlikeness` from which a spot under projected colour is tried in white."""
+SURE_IN_GLARE = 0.97
+"""A washed-out top face may show nothing, and then the reader can go by a numeral on the side."""
 Capture = Callable[[], Array | None]
 
 
@@ -280,7 +282,7 @@ class Tracker:
                     continue
                 # A die's new box may just reach into motion that its old one is clear of.
                 if self.motion.is_at_rest(box) or any(gap(each.box, box) < 0.15 for each in again):
-                    readings.append(self._in_white(reading))
+                    readings.append(self._in_white(_doubted_in_glare(image, reading)))
                 elif all(gap(each.box, box) > 0.3 for each in self.register.in_sight()):
                     too_soon.append(box)
         return readings, too_soon
@@ -289,3 +291,9 @@ class Tracker:
         light = self.light.on(self._grid.window(reading.box, 0.5))
         blue, green, red = np.clip(np.rint(reading.colour / light), 0, 255).astype(int).tolist()
         return replace(reading, colour=(blue, green, red))
+
+
+def _doubted_in_glare(image: Array, reading: Reading) -> Reading:
+    if reading.sure and reading.confidence < SURE_IN_GLARE and appearance.glares(appearance.top_face(image, reading)):
+        return replace(reading, sure=False)
+    return reading

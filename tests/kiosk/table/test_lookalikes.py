@@ -137,6 +137,23 @@ def test_a_counter_that_left_with_its_mini_is_not_lifted_if_it_could_hide_there(
     assert scene.view.track.now == phase
 
 
+def test_a_counter_that_lies_beside_its_place_in_another_light_brings_its_turn_back(table):
+    scene, first, _ = a_round(table)
+    scene.lift(first)
+    assert scene.view.track.now == "5"
+    scene.put("d8", 2, -132, look=BLUE)
+    assert scene.view.track.now == "2"
+
+
+@pytest.mark.parametrize(("confidence", "sure"), [(0.92, False), (0.99, True)])
+def test_a_washed_out_top_face_needs_more_confidence(table, monkeypatch, confidence, sure):
+    scene, read = table(), Reader.read
+    monkeypatch.setattr(Reader, "read", lambda *given: [replace(each, confidence=confidence) for each in read(*given)])
+    monkeypatch.setattr("kiosk.table.appearance.glares", lambda face: True)
+    die = scene.put("d8", 2, -150)
+    assert (scene.mark(die).doubt is None) == sure
+
+
 def test_a_doubtful_d20_in_a_carried_counters_old_place_is_not_the_counter(table):
     scene, first, _ = a_round(table)
 

@@ -78,3 +78,17 @@ def test_a_new_die_is_in_doubt_if_its_owner_may_have_kept_one_aside_and_somebody
     scene.next(2)
     new = scene.put("d8", 7, -170)
     assert (scene.mark(new).owner, scene.mark(new).doubt.key) == ("Ogre", "doubt.owner")
+
+
+def test_two_dice_that_each_lie_beside_both_minis_are_never_sure():
+    dice = [
+        Die(id, Reading(Box.around((100, y), 50), "d8", 4, 0.99, True, colour=colour), id, 0.0)
+        for id, y, colour in ((1, 30, (200, 60, 40)), (2, 170, (40, 40, 200)))
+    ]
+    minis = [Mini(3, (65, 100), 32), Mini(4, (135, 100), 32)]
+    habits = {
+        name: Habit(die.reading.box, (die.reading.colour,), {mini.id: 1.0})
+        for name, die, mini in zip("ab", dice, minis, strict=True)
+    }
+    guesses = guess_owners(dice, habits, {"a": "d8", "b": "d8"}, minis, 50)
+    assert [(guess.owner, guess.certainty) for guess in guesses.values()] == [("a", "likely"), ("b", "likely")]
