@@ -27,6 +27,8 @@ LYING_S = 30.0
 """Whatever reaches in from the edge and keeps still for this long is no arm, but something that lies there."""
 LEAST_ARM = 4
 """In squares of a die's width."""
+WRIST_GAP = 3
+"""In die widths: how much of an arm may be all but invisible."""
 SKIPPED_S = 0.5
 NEVER = -1e9
 
@@ -81,7 +83,7 @@ class Motion:
             self.arms, self.waiting, self.patches = self.grid.mask(), restless, np.zeros_like(self.patches)
             self.new_arms = self.arms
             return due
-        filled = fill_gaps(self.changed, 0.3 * self.die_cells)
+        filled = self._joined_up()
         self.patches = label(filled | moving)
         before, self.arms = self.arms, self._find_arms(filled)
         self.new_arms = self.arms & ~patches_at(label(self.arms), before) if self.arms.any() else self.arms
@@ -123,6 +125,18 @@ class Motion:
         changed = (self.changed & self.still)[: 6 * rows, : 6 * columns]
         return share(changed) > 0.006 and share(changed.reshape(6, rows, 6, columns).mean(axis=(1, 3)) > 0.01) > 0.6
 
+    def _joined_up(self) -> Array:
+        """The changed cells, with the gaps between them that are narrow, or that have faintly changed too.
+
+        A wrist of the mat's colour would otherwise part a hand from its arm, and the hand would be read as pieces.
+        """
+        filled = fill_gaps(self.changed, 0.3 * self.die_cells)
+        gaps = fill_gaps(filled, WRIST_GAP / 2 * self.die_cells) & ~filled
+        if not gaps.any():
+            return filled
+        faint = self.picture.differs(self.settled, leeway=0.5)
+        return np.asarray(filled | (gaps & (density(faint, self.die_cells) > 0.6)))
+
     def _find_arms(self, filled: Array) -> Array:
         arms = self.grid.mask()
         for number in np.unique(self.patches[self._border | self.lanes]).tolist():
@@ -135,7 +149,9 @@ class Motion:
         return arms
 
     def _has_left(self, patch: Array) -> bool:
-        return outline_step(self.settled.colours, patch) > 1.6 * outline_step(self.picture.colours, patch)
+        """Thin lines are left out: those that a hand of the mat's colour hides would outweigh its own outline."""
+        before, now = (outline_step(cv2.medianBlur(each.colours, 5), patch) for each in (self.settled, self.picture))
+        return before > 1.6 * now
 
 
 class Trail:

@@ -63,14 +63,14 @@ class Relit:
             return np.zeros(self.thrown.shape[:2], bool)
         return grow(any_colour(cv2.threshold(cv2.absdiff(self.thrown, other.thrown), 4, 1, cv2.THRESH_BINARY)[1]), 1)
 
-    def differs(self, other: "Relit") -> Array:
-        """The cells that show different things, beyond what noise, sway and the light could explain."""
+    def differs(self, other: "Relit", leeway: float = 1.0) -> Array:
+        """The cells that differ by more than `leeway` times what noise, sway and the light could explain."""
         level = cv2.max(self.colours, other.colours)
         apart = cv2.max(
             cv2.subtract(self.colours, cv2.add(other.colours, other.clipped)),
             cv2.subtract(other.colours, cv2.add(self.colours, self.clipped)),
         )
-        excess = cv2.subtract(apart, cv2.max(self.noise, other.noise))
+        excess = cv2.addWeighted(apart, 1 / leeway, cv2.max(self.noise, other.noise), -1, 0)
         excess = cv2.addWeighted(excess, 1, level, -LEVEL_SHARE, 0)
         if not excess.any():
             return np.zeros(level.shape[:2], bool)

@@ -98,6 +98,31 @@ def test_a_hand_whose_arm_does_not_show_in_the_lane_is_an_arm():
     assert not watch.tracker.minis.standing
 
 
+def squared_mat():
+    mat = np.full(MAP.shape, (150, 175, 195), np.uint8)
+    mat[::14] = mat[:, ::14] = (95, 110, 125)
+    return mat
+
+
+def test_a_hand_of_the_mats_colour_that_hides_its_lines_is_an_arm_and_leaves_nothing_behind():
+    watch = Watch(squared_mat())
+    hand = cv2.line(squared_mat(), (160, 200), (160, 90), (142, 163, 203), 34)
+    cv2.circle(hand, (160, 80), 14, (130, 150, 205), cv2.FILLED)
+    watch.show(hand, 1)
+    assert watch.motion.arms[80, 160]
+    watch.show(squared_mat(), 1)
+    assert not (watch.motion.arms.any() or watch.tracker.minis.standing)
+
+
+def test_a_hand_whose_wrist_hardly_shows_is_an_arm():
+    mat = np.full(MAP.shape, (150, 175, 195), np.uint8)
+    watch, hand = Watch(mat), with_arm(mat)
+    hand[110:130][(hand != mat).any(axis=2)[110:130]] = (146, 166, 208)
+    watch.show(hand, 1)
+    assert watch.motion.arms[80, 160]
+    assert not watch.tracker.minis.standing
+
+
 def test_a_die_is_lifted_only_once_the_hand_has_gone():
     watch = Watch()
     watch.readings = [DIE]
