@@ -96,5 +96,8 @@ class CarriedDice:
 
 def _may_have_become(old: Followed, new: Followed) -> bool:
     before, after = old.die.reading, new.die.reading
-    same_hand = old.trail is not None and old.trail.passed(after.box.centre) and before.kind == after.kind
-    return before.value == after.value and (same_hand or could_be(old.die, after, new.die.tinted))
+    passed = old.trail is not None and old.trail.passed(after.box.centre)
+    alike = could_be(old.die, after, new.die.tinted)
+    if before.value != after.value:
+        return passed and alike and not before.sure  # it may have been misread
+    return alike or (passed and before.kind == after.kind)

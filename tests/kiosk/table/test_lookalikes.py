@@ -66,6 +66,30 @@ def test_a_d20_rolled_by_the_hand_that_lifted_a_counter_is_not_the_counter(table
     assert (scene.view.track.now, scene.mark(rolled).role) == ("5", "other")
 
 
+def test_a_misread_counter_that_is_carried_is_not_taken_for_its_lifted_twin(table, monkeypatch):
+    scene, read = table(lift="ends-turn"), Reader.read
+    place = scene.camera.to_pixels((100, 0))[0]
+
+    def misread(*given, **named):
+        found = read(*given, **named)
+        return [replace(each, value=7, sure=False) if each.box.centre[0] > place - 50 else each for each in found]
+
+    monkeypatch.setattr(Reader, "read", misread)
+    first, second = scene.put("d8", 2, -150, settle=False), scene.put("d8", 2, 100)
+    scene.send(intents.Correct(scene.mark(second).id, 2), intents.Next())
+    owner = scene.mark(second).owner
+    scene.lift(first)
+
+    def carry_and_point():
+        yield from scene.do.take(scene.hand, second)
+        yield from scene.do.put(scene.hand, second, (-20, -20), (0, 0))
+        yield from scene.do.reach(scene.hand, (100, -120))
+        yield 2.5
+
+    scene.by_hand(carry_and_point())
+    assert (scene.mark(second).owner, scene.mark(second).role) == (owner, "acting")
+
+
 def test_two_counters_with_one_number_keep_their_owners_when_one_takes_the_others_place(table):
     scene, first, second = a_round(table, second_value=2)
     owners = [scene.mark(die).owner for die in (first, second)]
