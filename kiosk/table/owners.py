@@ -23,6 +23,8 @@ CLOSE = 2.5
 """In die widths."""
 BESIDE = 0.2
 """Above this, `beside` means that the die may have been put out for that mini."""
+KNOWN_MINI = 0.85
+"""The chance from which a mini alone may vouch for a die that lies far from its owner's last one."""
 MOST_TRUST = 0.9
 """In a mini, which may have been mistaken for another."""
 
@@ -101,6 +103,13 @@ def _rests_on_colour(die: Die, dice: Sequence[Die], minis: Mapping[int, Mini], d
     return any(not is_beside(die, die) or is_beside(die, other) for other in others)
 
 
+def _rests_on_a_doubtful_mini(die: Die, habit: Habit, others: Sequence[Habit]) -> bool:
+    """Whether the die has a colour that others use too, and only a mini that may be another's says whose it is."""
+    shared = any(colour_gap(colour, die.reading.colour) < SAME_COLOUR for other in others for colour in other.colours)
+    far = gap(habit.place, die.reading.box) > CLOSE
+    return shared and far and max(habit.minis.values(), default=0) < KNOWN_MINI
+
+
 def guess_owners(
     dice: Sequence[Die],
     habits: Mapping[str, Habit],
@@ -136,6 +145,8 @@ def guess_owners(
         sure, likely = margin >= CLEAR_MARGIN and fit < GOOD_FIT, margin >= SOME_MARGIN and fit < POOR_FIT
         sure &= not any(_are_easily_swapped(dice[row], other) for other in dice if other is not dice[row])
         sure &= not _rests_on_colour(dice[row], dice, known_minis, die_px)
+        rest = [habits[owner] for owner in owners if owner != owners[column]]
+        sure &= not _rests_on_a_doubtful_mini(dice[row], habits[owners[column]], rest)
         rivals = tuple(dict.fromkeys(owners[c] for c in near))
         guesses[dice[row].id] = Guess(owners[column], rivals, "sure" if sure else "likely" if likely else "open")
     return guesses

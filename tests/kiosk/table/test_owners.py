@@ -65,6 +65,17 @@ def test_a_die_is_not_surely_anybodys_by_its_colour_while_another_lies_beside_th
     assert (guesses[2].owner, guesses[2].certainty) == ("a", "likely")
 
 
+@pytest.mark.parametrize(("chance", "certainty"), [(1.0, "sure"), (0.7, "likely")])
+def test_dice_of_one_colour_that_have_moved_far_are_only_as_sure_as_the_minis_beside_them(chance, certainty):
+    red = (40, 40, 200)
+    dice = [
+        Die(id, Reading(Box.around((400 * id, 100), 50), "d8", 4, 0.99, True, colour=red), id, 0.0) for id in (1, 2)
+    ]
+    habits = {name: Habit(Box.around((600, 600), 50), (red,), {mini: chance}) for name, mini in (("a", 3), ("b", 4))}
+    guesses = guess_owners(dice, habits, {"a": "d8", "b": "d8"}, [Mini(3, (330, 100), 32), Mini(4, (730, 100), 32)], 50)
+    assert [(guess.owner, guess.certainty) for guess in guesses.values()] == [("a", certainty), ("b", certainty)]
+
+
 def test_a_new_die_is_in_doubt_if_its_owner_may_have_kept_one_aside_and_somebody_has_none(table):
     scene = table()
     scene.send(
