@@ -116,6 +116,7 @@ class Kiosk:
 
     def watch(self, timeout: float = 0.0) -> None:
         """Takes one look at the table."""
+        self.watcher.counters_out = self.session.inbox.view.stage == "counters"
         if self.watcher.step(timeout):
             self.session.inbox.call(self._see)
         if self.session.inbox.view.stage == "counters":

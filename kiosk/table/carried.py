@@ -81,6 +81,8 @@ class CarriedDice:
             return 100 + colours if twin and passed and in_view else None
         if twin:
             return colours
+        if not (old.die.brought or before.sure):
+            return None  # it may have been only a picture on the map
         tinted = old.die.tinted or new.die.tinted
         # Until the hand is done, a better match may yet be put down.
         if not passed or not self.hand_is_done(old):

@@ -20,6 +20,7 @@ from kiosk.table.light import Light
 from kiosk.table.minis import Minis
 from kiosk.table.missing import MissingDice
 from kiosk.table.motion import REST_S, Motion
+from kiosk.table.overlooked import QUIET_S, OverlookedDice
 from kiosk.table.projection import Throw
 from kiosk.table.register import Register
 from kiosk.table.relit import UNLIKE
@@ -55,6 +56,7 @@ class Tracker:
         self.register = Register(self.motion, throw, self.bare, self.minis, serials)
         self._bare_spots = BareSpots(self.motion, self.bare, self.minis, self.register)
         self._missing = MissingDice(self.motion, throw, self.bare, self.minis, self.register)
+        self._overlooked = OverlookedDice(self.motion, throw, self.bare, self.register)
         self.shift = np.eye(3)
         """By which the whole view has moved since the start, in camera pixels."""
         self._known_die_px: float | None = None
@@ -81,7 +83,7 @@ class Tracker:
         self._known_die_px, self._stale = calibration.die_px(), afresh
         self._viewpoint = calibration.viewpoint and Viewpoint(*calibration.viewpoint)
 
-    def step(self, frame: Array, now: float, capture: Capture) -> None:
+    def step(self, frame: Array, now: float, capture: Capture, counters_out: bool = False) -> None:
         """`frame` is on the grid, and `capture` gives the same frame at full resolution."""
         motion, throw = self.motion, self._throw
         motion.die_cells = max((self.die_px or 0) / self._grid.cell or self._grid.shape[1] / 32, 3.0)
@@ -101,12 +103,16 @@ class Tracker:
         lying = [each.box for each in self.register.followed if each.die.presence in ("seen", "covered")]
         self.bare.under_dice = self._grid.discs([(box.centre, 0.7 * box.size) for box in lying])
         self._missing.follow_hands()
+        self._overlooked.follow_hands(counters_out)
         if throw.is_on and self.quiet_for < REST_S:
             self._look_into_glare(capture)
         self._read(due, capture)
         self.register.review_light()
         self._bare_spots.find()
-        self._missing.review(partial(self._probe, capture), partial(self._search, capture))
+        probe, search = partial(self._probe, capture), partial(self._search, capture)
+        self._missing.review(probe, search)
+        if self.quiet_for > QUIET_S:
+            self._overlooked.find(probe, search)
         if self.bare.is_due():
             hidden = [
                 (each.box.centre, each.box.size) for each in self.register.followed if each.die.presence != "lifted"

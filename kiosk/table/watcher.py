@@ -62,6 +62,8 @@ class Watcher:
         """Where dice lay before a restart. A doubtful one there is no scenery."""
         self.replaying = False
         """The projection is a recorded one, so the monitor still shows the camera's picture."""
+        self.counters_out = False
+        """The players are putting out their counters, so that a die must not be missed."""
         self.tracker: Tracker | None = None
         self.recorder: Recorder | None = None
         self._camera, self._reader = camera, reader
@@ -94,7 +96,7 @@ class Watcher:
         if self._taught:
             self._taught = False
             tracker.register.read_again()
-        tracker.step(small, frame.taken_at, partial(self._capture, frame))
+        tracker.step(small, frame.taken_at, partial(self._capture, frame), self.counters_out)
         self._refresh_backdrop(tracker, frame)
         self.table = Table(
             tuple(each.die for each in tracker.register.followed),

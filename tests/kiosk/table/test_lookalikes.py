@@ -9,6 +9,7 @@ from kiosk.model import intents
 from kiosk.sim.world import Piece
 from kiosk.table import tracker as tracking
 from kiosk.table.cells import density
+from kiosk.table.dice import MOST_LOOKS
 from kiosk.table.scenery import Scenery
 from vision.reader import Reader
 
@@ -213,3 +214,25 @@ def test_next_rounds_roll_does_not_bring_the_last_turn_back(table, aside, alone,
         scene.world.put(replace(first, value=7), first.at)
     scene.put("d8", 5, 100 + aside, look=BLUE)
     assert scene.view.stage == stage
+
+
+def test_a_counter_that_is_taken_for_a_mini_at_first_is_found_once_the_hands_have_gone(table, monkeypatch):
+    scene, die, read = table(), Piece(BLUE, "d8", 5), Reader.read
+    monkeypatch.setattr(Reader, "read", lambda *given: read(*given) if scene.kiosk.watcher.table.minis else [])
+    scene.by_hand(scene.do.put(scene.hand, die, (-20, -60), (0, 0)), then=2)
+    assert (scene.proposed, scene.kiosk.watcher.table.minis) == ([5], ())
+
+
+def test_a_bit_of_the_map_that_passed_for_a_die_does_not_take_a_counters_identity(table):
+    scene = table(lift="ends-turn")
+    picture, die = scene.put("d8", 7, 40, look=BLUE), Piece(BLUE, "d8", 2)
+    followed = scene.kiosk.watcher.tracker.register.followed[0]
+    followed.die = replace(followed.die, brought=False, reading=replace(followed.die.reading, sure=False))
+    followed.looks = MOST_LOOKS
+
+    def put_out():
+        yield from scene.do.take(scene.hand, picture)
+        yield from scene.do.put(scene.hand, die, (-60, -60), (0, 0))
+
+    scene.by_hand(put_out())
+    assert scene.mark(die).id != followed.die.id
