@@ -41,6 +41,11 @@ class Habit:
     def mini(self, minis: Sequence[Mini]) -> Mini | None:
         return next((mini for mini in minis if self.minis.get(mini.id, 0) > 0.5), None)
 
+    def may_have_kept(self, die: Die, reach: float) -> bool:
+        """Whether the die has this combatant's colour, and lies within so many widths of the last counter."""
+        alike = any(colour_gap(colour, die.reading.colour) < SAME_COLOUR for colour in self.colours)
+        return alike and gap(self.place, die.reading.box) < reach
+
 
 class Guess(NamedTuple):
     owner: str

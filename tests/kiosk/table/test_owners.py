@@ -91,6 +91,25 @@ def test_a_new_die_is_in_doubt_if_its_owner_may_have_kept_one_aside_and_somebody
     assert (scene.mark(new).owner, scene.mark(new).doubt.key) == ("Ogre", "doubt.owner")
 
 
+def test_a_leftover_die_of_the_owners_colour_casts_doubt_until_everybody_has_a_counter(table):
+    scene = table()
+    scene.send(
+        intents.Do(tuple({"do": "add", "name": name, "id": name, "size": "large"} for name in ("Ogre", "Troll")))
+    )
+    dice = scene.put("d8", 2, -200, settle=False), scene.put("d8", 5, 200, look=13)
+    scene.send(intents.Assign(scene.mark(dice[0]).id, "Ogre"), intents.Assign(scene.mark(dice[1]).id, "Troll"))
+    scene.next()
+    for die in dice:
+        scene.world.take(die)
+    leftover = scene.put("d8", 4, -200, -5)
+    scene.next(2)
+    new = scene.put("d8", 7, -195)
+    assert (scene.mark(leftover).role, scene.mark(new).owner) == ("other", "Ogre")
+    assert scene.mark(new).doubt.key == "doubt.owner"
+    scene.put("d8", 3, 195, look=13)
+    assert scene.mark(new).doubt is None
+
+
 def test_two_dice_that_each_lie_beside_both_minis_are_never_sure():
     dice = [
         Die(id, Reading(Box.around((100, y), 50), "d8", 4, 0.99, True, colour=colour), id, 0.0)
