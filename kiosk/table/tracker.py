@@ -3,7 +3,6 @@
 import itertools
 import statistics
 from collections import deque
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
@@ -16,6 +15,7 @@ from kiosk.table import appearance
 from kiosk.table.bare_spots import BareSpots
 from kiosk.table.cells import Point, density, grow, share
 from kiosk.table.dice import Followed, gap
+from kiosk.table.faint import Capture, FaintDice
 from kiosk.table.light import Light
 from kiosk.table.minis import Minis
 from kiosk.table.missing import MissingDice
@@ -23,19 +23,14 @@ from kiosk.table.motion import REST_S, Motion
 from kiosk.table.overlooked import QUIET_S, OverlookedDice
 from kiosk.table.projection import Throw
 from kiosk.table.register import Register
-from kiosk.table.relit import UNLIKE
 from kiosk.table.surface import BareMap, find_shift
 from vision.reading import Array, Box, Reading, Viewpoint
 
 SWAP_REST_S = 1.0
 """How long a table that has changed all over must be still before its map is learnt anew."""
 MOST_PROBES = 12
-FAINT_LEVELS = 6
-STRANGE_UNDER_LABEL = 0.3
-"""The `unlikeness` from which a spot under projected colour is tried in white."""
 SURE_IN_GLARE = 0.97
 """A washed-out top face may show nothing, and then the reader can go by a numeral on the side."""
-Capture = Callable[[], Array | None]
 
 
 class DiceReader(Protocol):
@@ -56,6 +51,7 @@ class Tracker:
         self.register = Register(self.motion, throw, self.bare, self.minis, serials)
         self._bare_spots = BareSpots(self.motion, self.bare, self.minis, self.register)
         self._missing = MissingDice(self.motion, throw, self.bare, self.minis, self.register)
+        self._faint = FaintDice(self.motion, throw, self.bare, self.minis, self.register)
         self._overlooked = OverlookedDice(self.motion, throw, self.bare, self.register)
         self.shift = np.eye(3)
         """By which the whole view has moved since the start, in camera pixels."""
@@ -65,7 +61,6 @@ class Tracker:
         self._survey = True
         self._stale = False
         self._busy_at = now
-        self._compared_at = np.full(throw.grid.shape, now)
 
     @property
     def quiet_for(self) -> float:
@@ -103,9 +98,10 @@ class Tracker:
         lying = [each.box for each in self.register.followed if each.die.presence in ("seen", "covered")]
         self.bare.under_dice = self._grid.discs([(box.centre, 0.7 * box.size) for box in lying])
         self._missing.follow_hands()
+        self._faint.follow_hands()
         self._overlooked.follow_hands(counters_out)
         if throw.is_on and self.quiet_for < REST_S:
-            self._look_into_glare(capture)
+            self._faint.look_into_glare(capture)
         self._read(due, capture)
         self.register.review_light()
         self._bare_spots.find()
@@ -120,7 +116,7 @@ class Tracker:
             covered = self.bare.covered()
             self.minis.drop_stale(covered)
             pieces = self._grid.discs(hidden + self.minis.circles(1.5))
-            self._look_for_camouflage(pieces)
+            self._faint.look_for_camouflage(pieces)
             self.bare.learn(covered, pieces)
 
     def _probe(self, capture: Capture, at: Point) -> None:
@@ -213,45 +209,8 @@ class Tracker:
             glares = appearance.glares(appearance.crop(image, box.centre, 0.6 * die_px, 32).min(axis=2))
             if glares or self._throw.is_tinted(box):
                 register.probe(image, box, dark=glares)
-        self._look_under_labels(image, due)
-
-    def _look_under_labels(self, image: Array, due: Array) -> None:
-        """Under lettering a die may be neither read nor counted as a thing, but it hides the map's pattern."""
-        motion, grid, width = self.motion, self._grid, self.motion.die_cells
-        spots = due & self._throw.tinted & ~grow(motion.arms | self._throw.lanes, 0.5 * width)
-        spots &= ~grid.discs([(at, 1.3 * radius) for at, radius in self.register.circles() + self.minis.circles(1.0)])
-        if self._survey or not spots.any():
-            return
-        spots &= density(motion.changed, 2.5 * width) < 0.35  # or it is a shadow
-        strange, new = (motion.picture.unlikeness(each, 0.7 * width) for each in (self.bare.picture, motion.settled))
-        _, most, _, peak = cv2.minMaxLoc(np.minimum(strange, new) * spots)
-        if most > STRANGE_UNDER_LABEL:
-            self.register.probe(image, Box.around(grid.point(*peak), width * grid.cell), dark=False)
-
-    def _look_for_camouflage(self, pieces: Array) -> None:
-        """Has each spot read that a hand has been at, and that has kept the map's colours but lost its pattern."""
-        motion = self.motion
-        handled = (motion.moved_at > self._compared_at) & motion.still
-        if not handled.any():
-            return
-        handled &= ~grow(motion.waiting | motion.changed | motion.arms, 0.5 * motion.die_cells)
-        np.copyto(self._compared_at, motion.now, where=handled)
-        unlike = motion.picture.unlikeness(self.bare.picture, 0.7 * motion.die_cells) > UNLIKE
-        motion.unread |= unlike & handled & ~pieces & ~self._throw.lanes
-
-    def _look_into_glare(self, capture: Capture) -> None:
-        """A pale die there hardly changes the picture, so a faint mark is tried in the dark."""
-        motion, grid = self.motion, self._grid
-        glare = motion.glare(motion.settled)
-        if not glare.any() or (motion.waiting | motion.arms)[grow(glare, motion.die_cells)].any():
-            return
-        glare = grow(glare, 0.3 * motion.die_cells) & ~self._throw.tinted & ~grid.discs(self.register.circles())
-        darker = cv2.cvtColor(cv2.subtract(motion.settled.colours, motion.picture.colours), cv2.COLOR_BGR2GRAY)
-        marked = glare & (darker > FAINT_LEVELS + np.median(darker[glare])) if glare.any() else glare
-        _, most, _, peak = cv2.minMaxLoc(density(marked, motion.die_cells))
-        if most > 0.08 and (image := capture()) is not None:
-            self.register.probe(image, Box.around(grid.point(*peak), motion.die_cells * grid.cell), dark=True)
-            motion.accept(glare)
+        if not self._survey:
+            self._faint.look_under_labels(image, due)
 
     def _worth_reading(self, due: Array) -> Array:
         """Leaves out the lanes, specks too small to be any part of a die, and changes round a die that is in sight."""

@@ -7,7 +7,7 @@ import pytest
 
 from kiosk.model import intents
 from kiosk.sim.world import Piece
-from kiosk.table import tracker as tracking
+from kiosk.table import faint
 from kiosk.table.cells import density
 from kiosk.table.dice import MOST_LOOKS
 from kiosk.table.scenery import Scenery
@@ -118,7 +118,7 @@ def test_a_counter_put_under_a_label_beside_its_mini_is_looked_for_before_it_cou
     monkeypatch.setattr(Reader, "read", lambda *given: [each for each in read(*given) if not throw.is_tinted(each.box)])
     spot = grid.discs([(scene.camera.to_pixels((x, y)), 50)])
     monkeypatch.setattr(tracker.minis, "update", lambda due, dice: update(due, dice | spot))
-    monkeypatch.setattr(tracking, "STRANGE_UNDER_LABEL", 9)
+    monkeypatch.setattr(faint, "STRANGE_UNDER_LABEL", 9)
     monkeypatch.setattr("kiosk.table.missing.NEW_PATTERN", 9)
 
     scene.carry([mini], (x, y - 42))

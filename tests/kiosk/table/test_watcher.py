@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from kiosk.model import intents
-from kiosk.sim.world import Piece
+from kiosk.sim.simulation import Autoplay
+from kiosk.sim.world import HARDSHIPS, Piece
 from kiosk.table.cells import warped
 from vision.reader import Reader
 
@@ -165,3 +166,12 @@ def test_a_bumped_camera_loses_no_counter_and_is_realigned_between_rounds(table)
         abs(a - b) < 3 for x, y in zip(scene.view.corners, true_corners, strict=True) for a, b in zip(x, y, strict=True)
     )
     assert scene.view.questions == ()
+
+
+def test_a_spot_that_is_tried_in_white_does_not_go_on_blinking():
+    with Autoplay(seed=854, hardships=HARDSHIPS) as table:  # a label lies across the projector's glare
+        table.perform(table.players.counters_out())
+        table.wait(5)
+        for _ in range(16):
+            table.step()
+            assert not any(die.provisional for die in table.kiosk.watcher.table.dice)
