@@ -76,14 +76,19 @@ def test_dice_of_one_colour_that_have_moved_far_are_only_as_sure_as_the_minis_be
     assert [(guess.owner, guess.certainty) for guess in guesses.values()] == [("a", certainty), ("b", certainty)]
 
 
-def test_a_new_die_is_in_doubt_if_its_owner_may_have_kept_one_aside_and_somebody_has_none(table):
+def a_named_round(table, troll_at):
     scene = table()
     scene.send(
         intents.Do(tuple({"do": "add", "name": name, "id": name, "size": "large"} for name in ("Ogre", "Troll")))
     )
-    dice = scene.put("d8", 2, -200, settle=False), scene.put("d8", 5, 40, look=13)
+    dice = scene.put("d8", 2, -200, settle=False), scene.put("d8", 5, troll_at, look=13)
     scene.send(intents.Assign(scene.mark(dice[0]).id, "Ogre"), intents.Assign(scene.mark(dice[1]).id, "Troll"))
     scene.next()
+    return scene, dice
+
+
+def test_a_new_die_is_in_doubt_if_its_owner_may_have_kept_one_aside_and_somebody_has_none(table):
+    scene, dice = a_named_round(table, troll_at=40)
     scene.world.take(dice[1])
     scene.wait(1.25)
     scene.next(2)
@@ -92,13 +97,7 @@ def test_a_new_die_is_in_doubt_if_its_owner_may_have_kept_one_aside_and_somebody
 
 
 def test_a_leftover_die_of_the_owners_colour_casts_doubt_until_everybody_has_a_counter(table):
-    scene = table()
-    scene.send(
-        intents.Do(tuple({"do": "add", "name": name, "id": name, "size": "large"} for name in ("Ogre", "Troll")))
-    )
-    dice = scene.put("d8", 2, -200, settle=False), scene.put("d8", 5, 200, look=13)
-    scene.send(intents.Assign(scene.mark(dice[0]).id, "Ogre"), intents.Assign(scene.mark(dice[1]).id, "Troll"))
-    scene.next()
+    scene, dice = a_named_round(table, troll_at=200)
     for die in dice:
         scene.world.take(die)
     leftover = scene.put("d8", 4, -200, -5)
