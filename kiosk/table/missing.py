@@ -125,10 +125,11 @@ class MissingDice:
         for region in regions:
             for found in search(region):
                 known = any(gap(each.box, found.box) < 0.5 for each in self._register.in_sight())
+                if known or found.confidence <= BELIEVED:
+                    continue
                 # A mini of the die's colour, which has stood there all along, can pass for a doubtful die.
                 new = self._bare.unlikeness(found.box) > NEW_UNDER_LABEL
-                alike = shows_the_same(found, die.reading) or (new and could_be(die, found, False))
-                if alike and found.confidence > BELIEVED and not known:
+                if shows_the_same(found, die.reading) or (new and could_be(die, found, False)):
                     return found.box.centre
         return None
 

@@ -41,10 +41,12 @@ class Habit:
     def mini(self, minis: Sequence[Mini]) -> Mini | None:
         return next((mini for mini in minis if self.minis.get(mini.id, 0) > 0.5), None)
 
+    def has_colour_of(self, die: Die) -> bool:
+        return any(colour_gap(colour, die.reading.colour) < SAME_COLOUR for colour in self.colours)
+
     def may_have_kept(self, die: Die, reach: float) -> bool:
         """Whether the die has this combatant's colour, and lies within so many widths of the last counter."""
-        alike = any(colour_gap(colour, die.reading.colour) < SAME_COLOUR for colour in self.colours)
-        return alike and gap(self.place, die.reading.box) < reach
+        return self.has_colour_of(die) and gap(self.place, die.reading.box) < reach
 
 
 class Guess(NamedTuple):
@@ -110,7 +112,7 @@ def _rests_on_colour(die: Die, dice: Sequence[Die], minis: Mapping[int, Mini], d
 
 def _rests_on_a_doubtful_mini(die: Die, habit: Habit, others: Sequence[Habit]) -> bool:
     """Whether the die has a colour that others use too, and only a mini that may be another's says whose it is."""
-    shared = any(colour_gap(colour, die.reading.colour) < SAME_COLOUR for other in others for colour in other.colours)
+    shared = any(other.has_colour_of(die) for other in others)
     far = gap(habit.place, die.reading.box) > CLOSE
     return shared and far and max(habit.minis.values(), default=0) < KNOWN_MINI
 
