@@ -9,6 +9,8 @@ from vision.reading import Array, Box, Viewpoint
 
 _WIDEST_DIE_PX = 92
 _SURROUND = 2.0
+_USUAL_HEIGHT = 0.8
+"""A phone's distance from the table, over the longer side of what it sees."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class CloseUp:
     """The way from the point under the camera to the die, over the camera's height."""
     corner: tuple[int, int] = (0, 0)
     scale: float = 1.0
+    guessed_lean: tuple[float, float] = (0.0, 0.0)
+    """What `lean` would be if a phone had taken the picture, pointing straight down."""
 
     @classmethod
     def of(cls, image: Array, box: Box, viewpoint: Viewpoint | None = None) -> "CloseUp":
@@ -33,7 +37,8 @@ class CloseUp:
             part = cv2.resize(part, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         lean = None if viewpoint is None else np.array([x - viewpoint.x, y - viewpoint.y]) / viewpoint.height
         inside = Box((box.x - left) * scale, (box.y - top) * scale, box.w * scale, box.h * scale)
-        return cls(part, inside, lean, (left, top), scale)
+        (rows, columns), height = image.shape[:2], _USUAL_HEIGHT * max(image.shape[:2])
+        return cls(part, inside, lean, (left, top), scale, ((x - columns / 2) / height, (y - rows / 2) / height))
 
     def point_in_picture(self, x: float, y: float) -> tuple[float, float]:
         return float(x / self.scale + self.corner[0]), float(y / self.scale + self.corner[1])

@@ -101,9 +101,9 @@ def normalised(views: list[Array], spare_channels: int = 0) -> Array:
     return batch
 
 
-def lean_code(slope: float | None) -> Array:
-    """The locator's two extra channels: whether the lean is known, and how steep it is."""
-    return np.array([0, 0] if slope is None else [1, 2 * slope], np.float32)
+def lean_code(lean: Array, known: bool, axes: Array) -> Array:
+    """The locator's three extra channels: whether the lean is known or guessed, and the lean in a view with `axes`."""
+    return np.array([known, *(2 * lean @ axes / np.hypot(*axes[0]))], np.float32)
 
 
 def for_finder(picture: Array) -> Array:

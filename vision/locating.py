@@ -101,11 +101,12 @@ class Locator:
         placed, codes = [], []
         for close_up, box, number in glances:
             (zoom, turn), lean = _VARIATIONS[number], close_up.lean
-            turn = turn if lean is None else geometry.turn_to_up(lean)
+            turn += 0 if lean is None else geometry.turn_to_up(lean)
             axes = geometry.locator_axes(box.size * zoom, turn, mirrored=number % 2 == 1)
             placed.append((close_up.image, np.array(box.centre), axes))
-            codes.append(geometry.lean_code(None if lean is None else float(np.hypot(*lean))))
-        views = geometry.normalised([geometry.square_view(*place, geometry.LOCATOR_PX) for place in placed], 2)
+            told = np.array(close_up.guessed_lean) if lean is None else lean
+            codes.append(geometry.lean_code(told, lean is not None, axes))
+        views = geometry.normalised([geometry.square_view(*place, geometry.LOCATOR_PX) for place in placed], 3)
         views[:, 3:] = np.array(codes)[..., None, None]
         maps, facts = self._net(views)
         images, centres, all_axes = zip(*placed, strict=True)

@@ -5,6 +5,7 @@ import pytest
 
 from vision import geometry, networks
 from vision.training import shards
+from vision.training.scenes import NO_DIE, Studio
 from vision.training.supplies import Supplies
 
 
@@ -13,26 +14,72 @@ def torch():
     return pytest.importorskip("torch", reason="needs the `train` extra")
 
 
-@pytest.mark.slow
-def test_renders_train_networks_that_the_reader_runs(torch, tmp_path, monkeypatch):
-    from vision.training import export, train
-    from vision.training.jobs import JOBS
-    from vision.training.scenes import Studio
-
-    font = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"), None) or pytest.skip("needs the DejaVu fonts")
+@pytest.fixture
+def supplies(monkeypatch):
     for name in ("_CLOSE_UPS", "_DECOYS", "_TABLES"):
         monkeypatch.setattr(shards, name, 30)
+    font = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"), None) or pytest.skip("needs the DejaVu fonts")
+    return Supplies([str(font)])
+
+
+@pytest.fixture
+def rendered(supplies):
+    return shards.render_shards(Studio(np.random.default_rng(0), supplies), shards.SHARDS)
+
+
+@pytest.mark.slow
+def test_renders_train_networks_that_the_reader_runs(torch, tmp_path, monkeypatch, supplies, rendered):
+    from vision.training import export, train
+    from vision.training.jobs import JOBS
+
     monkeypatch.setattr(train, "_STOCK_ON_A_CPU", 120)
-    supplies = Supplies([str(font)])
-    with shards.rendering(0, supplies, 1) as renderers:
-        train.train(renderers, tmp_path, seed=0, seconds=1)
-    rendered = shards.render_shards(Studio(np.random.default_rng(0), supplies))
+    with shards.rendering(0, supplies, shards.SHARDS, 1) as renderers:
+        train.train(list(JOBS), renderers, tmp_path, seed=0, seconds=1)
     monkeypatch.setattr(networks, "WEIGHTS", tmp_path)
     for name in JOBS:
         inputs = export.typical_inputs(name, rendered)
         export.export(name, tmp_path / f"{name}.pt", inputs, tmp_path / f"{name}.onnx")
         outputs = networks.Network(name)(inputs[:3])
         assert all(len(output) == 3 and np.isfinite(output).all() for output in outputs)
+
+
+def test_training_can_go_on_from_each_shipped_network(torch, tmp_path, rendered):
+    from vision.training.export import typical_inputs
+    from vision.training.jobs import JOBS
+    from vision.training.restoring import restore
+
+    torch.manual_seed(0)
+    for name, job in JOBS.items():
+        inputs, net = typical_inputs(name, rendered)[:16], job.net()
+        restore(job.net(), networks.WEIGHTS / f"{name}.onnx", inputs, tmp_path / "start.pt")
+        net.load_state_dict(torch.load(tmp_path / "start.pt"))
+        with torch.no_grad():
+            restored = net.eval()(torch.from_numpy(inputs))
+        for ours, shipped in zip(restored, networks.Network(name)(inputs), strict=True):
+            assert np.abs(ours.numpy() - shipped).mean() < 0.1 * shipped.std(), name
+
+
+def test_training_tells_the_lean_as_reading_does(torch, monkeypatch, rendered):
+    from vision.training import examples
+    from vision.training.stock import Stock
+
+    pictures, labels = rendered["close-ups"]
+    stock = Stock(*shards.SHARDS["close-ups"], len(pictures), "cpu")
+    stock.add(pictures, labels)
+    _, pictures, label = stock.draw(stock.no_odds() + 1, 8)
+    turns, known = torch.arange(8.0), torch.arange(8) % 2 == 0
+    monkeypatch.setattr(examples, "_told_lean", lambda _: (turns, known, label["lean"], ~known))
+    axes = np.float32([geometry.locator_axes(50, turn, mirrored=turn > 3) for turn in range(8)])
+    monkeypatch.setattr(examples, "_aimed", lambda *_: (pictures, label["top"], torch.from_numpy(axes)))
+    views, _ = examples.locator_examples(pictures, label)
+    read = list(map(geometry.lean_code, label["lean"].numpy(), known.tolist(), axes))
+    assert views[:, 3:, 0, 0].numpy() == pytest.approx(np.array(read), abs=1e-4)
+
+
+def test_decoys_lean_as_dice_do(rendered):
+    _, labels = rendered["close-ups"]
+    slopes, decoys = np.hypot(*labels["lean"].T), labels["kind"] == NO_DIE
+    assert slopes[decoys].mean() == pytest.approx(slopes[~decoys].mean(), abs=0.2)
 
 
 @pytest.mark.parametrize("size", [40, 90])

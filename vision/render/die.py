@@ -97,6 +97,7 @@ def draw_die(rng: Generator, style: Style, value: int, view: View, light: Lighti
     if style.pips and style.gloss > 0.3:  # each hollow mirrors the lamp
         hollows = cv2.GaussianBlur(ink, (0, 0), view.radius_px * 0.07)
         colour = colour + np.roll(hollows, rng.integers(-1, 2, 2).tolist(), (0, 1)) ** 8 * ink * rng.uniform(0, 0.9)
+        normals = engrave(normals, hollows * ink, 1.5 * rng.random() ** 2, view.radius_px)
     normals = engrave(normals, ink, 0.4 * rng.random() ** 2, view.radius_px)
     if style.gloss > 0.5 and rng.random() < 0.3:  # a window or a projector, mirrored in whatever lies level
         level = np.exp((np.tensordot(to_camera[:, 2].astype(np.float32), normals, 1) - 1) * 12)

@@ -54,12 +54,13 @@ def stroke_width(path: str | None) -> float:
     return 2 * (float(_field(np.pad(_digit(path, "0"), 4)).max()) - EDGE) / LEVELS_PER_PX
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=65536)
 def _numeral(text: str, typeface: Typeface) -> Array:
     path, bare_one, mark, gap, last_digit = typeface
     height, margin = HEIGHT * _FINE, _MARGIN * _FINE
     stroke = int(np.clip(stroke_width(path) * _FINE, 6, 12))
-    digits = [np.full((height, stroke), 255, np.uint8) if d == "1" and bare_one else _digit(path, d) for d in text]
+    bar = np.pad(np.full((height, stroke), 255, np.uint8), ((0, 0), (5, 5)))  # or a bold 11 would merge into a 1
+    digits = [bar if digit == "1" and bare_one else _digit(path, digit) for digit in text]
     if len(digits) == 2 and last_digit < 1:
         small = cv2.resize(digits[1], None, fx=last_digit, fy=last_digit, interpolation=cv2.INTER_AREA)
         digits[1] = np.pad(small, ((height - len(small), 0), (0, 0)))
@@ -77,7 +78,8 @@ def _numeral(text: str, typeface: Typeface) -> Array:
 
 def numeral(text: str, typeface: Typeface, marked: bool = True) -> Array:
     mark = typeface.six_mark if marked and text in ("6", "9") else ""
-    return _numeral(text, typeface._replace(bare_one=typeface.bare_one and "1" in text, six_mark=mark))
+    gap, last_digit = (typeface.gap, typeface.last_digit) if len(text) > 1 else (4, 1.0)  # fewer to keep
+    return _numeral(text, Typeface(typeface.path, typeface.bare_one and "1" in text, mark, gap, last_digit))
 
 
 def symbol(font: ImageFont.FreeTypeFont, character: str) -> Array:

@@ -49,7 +49,7 @@ def _face_values(rng: Generator, style: Style, shape: Solid, value: int) -> list
     return shown
 
 
-def _pip_marks(habits: Generator, shape: Solid, values: list[int]) -> Iterator[Inscription]:
+def _pip_marks(habits: Generator, shape: Solid, values: list[int], square_two: bool) -> Iterator[Inscription]:
     spacing = habits.uniform(0.38, 0.64) * shape.inradius
     width = min(habits.uniform(0.26, 0.52) * shape.inradius, spacing * 0.96)
     large_one = habits.uniform(1.2, 2.2) if habits.random() < 0.25 else 1
@@ -59,7 +59,10 @@ def _pip_marks(habits: Generator, shape: Solid, values: list[int]) -> Iterator[I
         right, up = shape.rights[face], shape.ups[face]
         across, along = spacing * {2: close_two, 6: tight}.get(value, 1), spacing * (close_two if value == 2 else 1)
         size = width * (large_one if value == 1 else 1)
-        for x, y in PIPS[value]:
+        places = PIPS[value]
+        if value == 2 and square_two:
+            places, along = [(0, -1), (0, 1)], max(along, 0.6 * width)
+        for x, y in places:
             centre = shape.centres[face] + right * x * across + up * y * along
             yield Inscription(face, glyphs.pip(), centre, right * size, up * size)
 
@@ -96,7 +99,7 @@ def marks(rng: Generator, style: Style, shape: Solid, value: int) -> Iterator[In
         )
         values[face] = 0
     if style.pips:
-        yield from _pip_marks(habits, shape, values)
+        yield from _pip_marks(habits, shape, values, style.square_two)
         return
     marked = habits.random() < {"d6": 0.4, "d8": 0.6}.get(style.kind, 0.96)
     writes_ten = style.kind == "d10" and habits.random() < 0.2

@@ -63,6 +63,8 @@ class Style:
     emblem: Emblem | None = None
     spin_down: bool = False
     """Each number lies next to the one before it."""
+    square_two: bool = False
+    """The pips of the 2 lie square to the edges, as on dice from East Asia, and not corner to corner."""
 
 
 def _ink_for(rng: Generator, body: Array, least_contrast: float) -> Array:
@@ -156,6 +158,7 @@ def with_quirks(rng: Generator, style: Style, symbols: Symbols) -> Style:
         typeface=typeface,
         emblem=_emblem(rng, style, symbols),
         spin_down=style.kind == "d20" and rng.random() < 0.3,
+        square_two=style.pips and rng.random() < 0.25,
     )
     if rng.random() < 0.09 and not style.ornate:
         gold = hsv(rng.normal(0.115, 0.02), rng.uniform(0.35, 0.85), rng.uniform(0.65, 1))

@@ -11,10 +11,12 @@ import torch
 
 from vision.errors import VisionError
 from vision.networks import WEIGHTS
+from vision.reading import Array
 from vision.training.calibration import calibrate
 from vision.training.export import export, typical_inputs
 from vision.training.jobs import JOBS
 from vision.training.nets import Checker
+from vision.training.restoring import restore
 from vision.training.scenes import Studio
 from vision.training.shards import render_shards, rendering
 from vision.training.supplies import load_supplies
@@ -26,7 +28,8 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--work", type=Path, default=Path("training-data"), help="checkpoints, which are gone on from")
     parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts"))
     parser.add_argument("--photos", type=Path, help="labelled real photos")
-    parser.add_argument("--resnet", type=Path, help="ResNet-18's weights as safetensors, for the checker to start from")
+    parser.add_argument("--resnet", type=Path, help="ResNet-18's weights as safetensors, for a new checker")
+    parser.add_argument("--networks", nargs="+", choices=JOBS, default=list(JOBS), help="the rest stay as they are")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=max((os.cpu_count() or 1) - 1, 1), help="processes that render")
     parser.add_argument("--minutes", type=float, default=10, help="how long to train; with 0, only export")
@@ -41,26 +44,37 @@ def _start_checker(resnet: Path | None, checkpoint: Path) -> None:
     torch.save(checker.state_dict(), checkpoint)
 
 
+def _start(name: str, checkpoint: Path, samples: Array, resnet: Path | None) -> None:
+    """From the shipped network; where that has been deleted, from nothing."""
+    if (WEIGHTS / f"{name}.onnx").exists():
+        restore(JOBS[name].net(), WEIGHTS / f"{name}.onnx", samples, checkpoint)
+    elif name == "checker":
+        _start_checker(resnet, checkpoint)
+
+
 def main() -> None:
     args = _arguments()
     args.work.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)
+    torch.manual_seed(args.seed)
     try:
         supplies = load_supplies(args.fonts, args.photos)
+        studio = Studio(np.random.default_rng([args.seed, 10**6]), supplies)
     except VisionError as error:
         sys.exit(str(error))
+    checkpoints = {name: args.work / f"{name}.pt" for name in args.networks}
+    sorts = {JOBS[name].shards for name in checkpoints}
+    shards = render_shards(studio, sorts)
     if args.minutes:
-        with rendering(args.seed, supplies, args.jobs) as renderers:
-            if not (args.work / "checker.pt").exists():
-                _start_checker(args.resnet, args.work / "checker.pt")
-            train(renderers, args.work, args.seed, args.minutes * 60)
-    if missing := [name for name in JOBS if not (args.work / f"{name}.pt").exists()]:
+        with rendering(args.seed, supplies, sorts, args.jobs) as renderers:
+            for name, checkpoint in checkpoints.items():
+                if not checkpoint.exists():
+                    _start(name, checkpoint, typical_inputs(name, shards), args.resnet)
+            train(list(checkpoints), renderers, args.work, args.seed, args.minutes * 60)
+    if missing := [name for name, checkpoint in checkpoints.items() if not checkpoint.exists()]:
         sys.exit(f"{args.work} holds no checkpoint of the {missing[0]}: train first")
-    studio = Studio(np.random.default_rng([args.seed, 10**6]), supplies)
-    shards = render_shards(studio)
-    torch.manual_seed(args.seed)
-    for name in JOBS:
-        export(name, args.work / f"{name}.pt", typical_inputs(name, shards), WEIGHTS / f"{name}.onnx")
+    for name, checkpoint in checkpoints.items():
+        export(name, checkpoint, typical_inputs(name, shards), WEIGHTS / f"{name}.onnx")
     calibrate(studio)
 
 

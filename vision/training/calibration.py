@@ -16,10 +16,12 @@ from vision.reading import KINDS, SURE, Array, Box, Viewpoint
 from vision.stopwatch import Stopwatch
 from vision.training.scenes import NO_DIE, Studio
 
-_PICTURES = 8000
+_PICTURES = 24_000
 _HOPELESS = 0.97
-_DIE_WEIGHT = 5.0
+_DIE_WEIGHT = 3.0
 """A die counts as this many decoys: a missed die is the quieter error, and no table is half decoys."""
+_MISREAD_WEIGHT = 1.5
+"""A wrong answer counts as this many right ones: being sure of it costs more than a question does."""
 
 
 def _logistic_fit(signs: Array, outcomes: Array, weights: Array) -> Array:
@@ -72,7 +74,7 @@ def calibrate(studio: Studio) -> None:
     for fit, rows in _cases(_proposals(studio)).items():
         cases = np.array(rows, float)
         signs, outcomes = cases[:, :-1], cases[:, -1]
-        weights = np.where(outcomes > 0, 1.0 if fit == "answer" else _DIE_WEIGHT, 1.0)
+        weights = np.where(outcomes > 0, *((1.0, _MISREAD_WEIGHT) if fit == "answer" else (_DIE_WEIGHT, 1.0)))
         fitted[fit] = _logistic_fit(signs, outcomes, weights / weights.mean()).round(3).tolist()
         chances = networks.sigmoid(signs @ fitted[fit])
         for low, high in pairwise((0, 0.5, SURE, 0.99, 1)):

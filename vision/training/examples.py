@@ -85,6 +85,13 @@ def _recoloured(views: Tensor, inverts: float = 0.0) -> Tensor:
     return torch.where(_random(views, 1, 1, 1) < inverts, 255 - views, views) if inverts else views
 
 
+def _relit(views: Tensor) -> Tensor:
+    """Another curve, tint and slope of light, so that a picture that is shown again cannot be known by heart."""
+    along = torch.linspace(-1, 1, views.shape[-1], device=views.device)
+    gain = _normal(views, 3, 1, 1) * 0.06 + _normal(views, 1, 1, 1) * 0.1 * along
+    return 255 * (views.clamp(min=0) / 255) ** (_normal(views, 1, 1, 1) * 0.15).exp() * gain.exp()
+
+
 def normalised(views: Tensor) -> Tensor:
     spread, mean = torch.var_mean(views, (2, 3), correction=0, keepdim=True)
     return (views - mean) / (spread.mean(1, keepdim=True).sqrt() + geometry.LEAST_CONTRAST)
@@ -147,18 +154,25 @@ def _heat(points: Tensor) -> Tensor:
     return heat / heat.sum((1, 2), keepdim=True)
 
 
-def _told_lean(label: Labels) -> tuple[Tensor, Tensor, Tensor]:
-    """The view's turn, the locator's two extra channels, and whether the die is cocked by what they say."""
-    lean = torch.where(label["kind"][:, None] == NO_DIE, _normal(label["lean"], 2) * 0.3, label["lean"])
+def _guessed_lean(lean: Tensor) -> Tensor:
+    """What a die's place in a picture suggests. The lens is unknown, and the picture may be tilted or cropped."""
+    near = (lean + _normal(lean, 2) * 0.13) * (_normal(lean, 1) * 0.3).exp()
+    guess = torch.where(_random(lean, 1) < 0.6, near, _normal(lean, 2) * 0.28 * _random(lean, 1))
+    return guess.clamp(-0.625, 0.625)
+
+
+def _told_lean(label: Labels) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """The view's turn, whether the lean is known, the lean that is told, and whether the die is cocked by that."""
+    lean = label["lean"]
     pick, slope, anywhere = _random(lean), lean.norm(dim=1), _random(lean) * 2 * math.pi
     wrong = lean + _way(anywhere) * ((0.36 + 0.29 * _random(lean)) * (1 + slope**2 / 2))[:, None]
-    cocked = (pick > 0.95) & (wrong.norm(dim=1) < 0.9) & (label["real"] == 0)
-    known = cocked | ((pick < 0.38) & (label["real"] == 0))
+    cocked = (pick > 0.95) & (wrong.norm(dim=1) < 0.9)
+    known = cocked | (pick < 0.38)
     told = torch.where(cocked[:, None], wrong, lean + _normal(lean, 2) * 0.03)
     upright = torch.atan2(told[:, 0], -told[:, 1])
-    by_hand = (_random(lean) < 0.25 + 0.7 * slope) & (label["real"] == 0)  # a hand tilts a camera away from itself
-    turn = torch.where(known, upright, torch.where(by_hand, upright + _normal(lean) * 0.4, anywhere))
-    return turn, torch.stack([known.float(), 2 * told.norm(dim=1) * known], 1), cocked
+    by_hand = _random(lean) < 0.15 + 0.5 * slope  # a hand tilts a camera away from itself
+    turn = torch.where(known | by_hand, upright + _normal(lean) * torch.where(known, 0.15, 0.4), anywhere)
+    return turn, known, torch.where(known[:, None], told, _guessed_lean(lean)), cocked
 
 
 def _aimed(pictures: Tensor, label: Labels, turn: Tensor, margin: float, side: int) -> tuple[Tensor, Tensor, Tensor]:
@@ -170,7 +184,7 @@ def _aimed(pictures: Tensor, label: Labels, turn: Tensor, margin: float, side: i
     axes = _spin(turn) * (size * margin / 2)[:, None, None]
     axes[:, :, 0] *= torch.where(_random(low, 1) < 0.5, -1.0, 1.0)
     bottom = torch.where(_random(low) < 0.03, high[:, 1] - _random(low) * 0.25 * size, 1e4)  # at the picture's edge
-    return normalised(_recoloured(square_views(pictures, centre, axes, side, bottom))), centre, axes
+    return normalised(_relit(_recoloured(square_views(pictures, centre, axes, side, bottom)))), centre, axes
 
 
 def _shapes(label: Labels) -> Tensor:
@@ -178,9 +192,10 @@ def _shapes(label: Labels) -> Tensor:
 
 
 def locator_examples(pictures: Tensor, label: Labels) -> Examples:
-    turn, code, cocked = _told_lean(label)
+    turn, known, lean, cocked = _told_lean(label)
     views, centre, axes = _aimed(pictures, label, turn, geometry.LOCATOR_MARGIN, geometry.LOCATOR_PX)
     inverse = _inverse(axes)
+    code = torch.cat([known[:, None], 2 * _times(inverse, lean[:, None])[:, 0] * axes[:, :1].norm(dim=2)], 1)
     top, corners, outline = (
         _times(inverse, points - centre[:, None])
         for points in (label["top"][:, None], label["corners"], label["outline"])
@@ -212,7 +227,7 @@ def face_examples(pictures: Tensor, label: Labels) -> Examples:
     centre = label["top"] + torch.where(missed[:, None], face[:, :, 0] * (0.6 + 0.25 * _random(slack, 1)), near)
     answer = _constant("faces", face.device)[label["kind"].long(), label["value"].long(), label["pips"].long()]
     x, y = _times(_inverse(face), label["face"][:, None, :, 1])[:, 0].unbind(1)
-    return normalised(_recoloured(polar_views(pictures, centre, face), 0.2)), {
+    return normalised(_relit(_recoloured(polar_views(pictures, centre, face), 0.2))), {
         "answer": torch.where(missed, NO_FACE, answer),
         "up": torch.where((label["upright"] > 0) & ~missed, torch.atan2(y, x) / (2 * math.pi) % 1, -1.0),
     }

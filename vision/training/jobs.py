@@ -32,7 +32,7 @@ def _legible(labels: Array) -> Array:
 
 
 def _mostly_dice(labels: Array) -> Array:
-    return np.where(labels["kind"] == NO_DIE, 0.5, 1.0)
+    return np.where(labels["kind"] == NO_DIE, 0.7, 1.0)
 
 
 JOBS = {

@@ -50,7 +50,7 @@ class Locator(nn.Module):
     def __init__(self, width: int = 1) -> None:
         super().__init__()
         first, fine, middle, coarse = (width * channels for channels in (16, 32, 80, 128))
-        self.at16 = nn.Sequential(_layer(5, first, 2, size=4), _layer(first, fine, 2), _layer(fine, fine))
+        self.at16 = nn.Sequential(_layer(6, first, 2, size=4), _layer(first, fine, 2), _layer(fine, fine))
         self.at8 = nn.Sequential(_layer(fine, middle, 2), _layer(middle, middle))
         self.more8 = _layer(middle, middle)
         self.at4 = nn.Sequential(_layer(middle, coarse, 2), _layer(coarse, coarse))

@@ -44,7 +44,7 @@ CLOSE_UP = np.dtype(
     ]
 )
 TABLE = np.dtype([("count", "i1"), ("boxes", "f4", (MOST_DICE, 4))])
-_KIND_SHARES = (0.15, 0.3, 0.13, 0.15, 0.04, 0.17, 0.06)
+_KIND_SHARES = (0.11, 0.3, 0.14, 0.17, 0.04, 0.19, 0.05)
 _EXTENT = {"d4": 1.6, "d6": 1.62, "d8": 1.78}
 """A die's usual width over its circumradius."""
 _FRAME = 2.0
@@ -54,6 +54,11 @@ _FRAME = 2.0
 def _direction(rng: Generator) -> Array:
     angle = rng.uniform(0, 2 * np.pi)
     return np.array([np.cos(angle), np.sin(angle)])
+
+
+def _any_lean(rng: Generator, most_degrees: float = 43) -> tuple[float, float]:
+    x, y = _direction(rng) * np.tan(np.radians(most_degrees * rng.random() ** 1.1))
+    return x, y
 
 
 def _frame(width: float) -> int:
@@ -75,7 +80,7 @@ class Studio:
         self._finder = Finder()
         self._lookalikes: list[Array] = []
         self._dice: deque[Sprite] = deque([self._any_die(60)[-1].sprite], 400)
-        self._props: deque[Sprite] = deque([self._new_prop(34) for _ in range(20)], 400)
+        self._props: deque[Sprite] = deque([self._new_prop(34, _any_lean(rng)) for _ in range(20)], 400)
 
     def _pick(self, things: Sequence[Any]) -> Any:
         return things[int(self.rng.integers(len(things)))]
@@ -89,17 +94,14 @@ class Studio:
         x, y = self.rng.integers(0, SIDE - side + 1, 2)
         return whole[y : y + side, x : x + side].copy()
 
-    def _new_prop(self, radius: float) -> Sprite:
+    def _new_prop(self, radius: float, lean: tuple[float, float]) -> Sprite:
         rng, pick = self.rng, self.rng.random()
-        x, y = _direction(rng) * np.tan(np.radians(50 * rng.random() ** 1.3))
         if pick < 0.72:
-            return self._tokens.draw(
-                rng.choice(list(SHARES), p=list(SHARES.values())), radius, (x, y), rng.uniform(0, 7)
-            )
+            return self._tokens.draw(rng.choice(list(SHARES), p=list(SHARES.values())), radius, lean, rng.uniform(0, 7))
         if pick < 0.84 and self.supplies.cut_outs:
             return draw_cut_out(rng, self._pick(self.supplies.cut_outs))
         if pick < 0.93:
-            return draw_mini(rng, 30, (x, y))
+            return draw_mini(rng, 30, lean)
         return draw_token(rng, 34, Typeface(self._pick(self.fonts))) if pick < 0.96 else draw_oddment(rng, 26)
 
     def _prop(self, width: float) -> Sprite:
@@ -113,13 +115,12 @@ class Studio:
             style = random_style(rng, kind, self.fonts, ornate=rng.random() < (0.015 if kind == "d4" else 0.07))
             style = with_quirks(rng, style, self.supplies.symbols)
             width *= 1.15 if kind in ("d4", "d20") else 1
-        x, y = _direction(rng) * np.tan(np.radians(43 * rng.random() ** 1.1))
         squash = (
             np.exp(rng.uniform(0.15, 0.65) * rng.choice([-1, 1]))
             if rng.random() < (0.4 if style.pips else 0.03)
             else 1.0
         )
-        view = View(width / _EXTENT.get(style.kind, 1.9), (x, y), rng.random() < 0.45, squash=squash)
+        view = View(width / _EXTENT.get(style.kind, 1.9), _any_lean(rng), rng.random() < 0.62, squash=squash)
         value = value or self._value(style)
         return style, value, view, draw_die(rng, style, value, view, random_lighting(rng))
 
@@ -204,11 +205,11 @@ class Studio:
             self._lookalikes += [self._surface(150, busy=True, fresh=0) for _ in range(3)]
         return self._lookalikes.pop()
 
-    def _lay_props(self, image: Array, width: float) -> None:
+    def _lay_props(self, image: Array, width: float, lean: tuple[float, float]) -> None:
         """A new prop in the middle, or a part of a larger one; sometimes among more of its kind."""
         rng = self.rng
         size = width * (rng.uniform(0.85, 1.35) if rng.random() < 0.72 else rng.uniform(1.35, 2.8))
-        prop = self._new_prop(min(size / 2, 48))
+        prop = self._new_prop(min(size / 2, 48), lean)
         self._props.append(prop)
         prop = prop.resized(size)
         at = len(image) / 2 - prop.outline.mean(0) + rng.normal(0, 0.05 * width + 0.2 * max(size - width, 0), 2)
@@ -227,12 +228,14 @@ class Studio:
         outline = compass(OUTLINE_POINTS) * width / 2 + middle
         for _ in range(rng.choice(3, p=(0.65, 0.23, 0.12))):
             self._beside(image, outline, self._neighbour(width), width * rng.uniform(-0.15, 0.15))
+        lean = _any_lean(rng, 48)
         if not alone:
-            self._lay_props(image, width)
+            self._lay_props(image, width, lean)
         if rng.random() < 0.05:
             x, y = (side - width) / 2 + _direction(rng) * width * rng.choice([0, rng.uniform(0.9, 1.6)])
             image = projected_on(rng, image, [Box(x, y, width, width)], self.fonts)
         label = np.zeros((), CLOSE_UP)
+        label["lean"] = lean  # or a thing that leans as it is told to would always be a die
         label["kind"], label["outline"], label["top"], label["face"] = NO_DIE, outline, middle, np.eye(2) * width / 3
         return photograph(rng, self._projected_map(image), width, 0.18), label
 
@@ -245,6 +248,7 @@ class Studio:
         cut = cv2.getRectSubPix(photo.image, (int(box.size * side / width),) * 2, box.centre)
         label = np.zeros((), CLOSE_UP)
         label["kind"], label["real"], label["face"] = KINDS.index(photo.kinds[number]), True, np.eye(2)
+        label["lean"] = _any_lean(rng, 30)  # or no real die would be told one
         label["outline"] = compass(OUTLINE_POINTS) * (box.w, box.h) / box.size * width / 2 + side / 2
         image = cv2.resize(cut, (side, side), interpolation=cv2.INTER_AREA)
         if rng.random() < 0.5:  # the photos' few tables must not stand for their dice

@@ -2,7 +2,7 @@
 
 import itertools
 import multiprocessing
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,20 +27,20 @@ def _stacked(samples: list[tuple[Array, Array]], side: int) -> tuple[Array, Arra
     return np.stack(padded), np.stack([label for _, label in samples])
 
 
-def render_shards(studio: Studio) -> dict[str, tuple[Array, Array]]:
-    """Pictures and their labels, of each sort."""
+def render_shards(studio: Studio, sorts: Collection[str]) -> dict[str, tuple[Array, Array]]:
+    """Pictures and their labels, of each of these sorts. Close-ups are always drawn, since tables use their dice."""
     close_ups = [studio.close_up() for _ in range(_CLOSE_UPS)] + [studio.decoy() for _ in range(_DECOYS)]
     if studio.photos_of_dice:
         close_ups += [studio.real_close_up() for _ in range(_REAL_CLOSE_UPS)]
-    samples = {"close-ups": close_ups, "tables": [studio.table() for _ in range(_TABLES)]}
-    return {sort: _stacked(samples[sort], side) for sort, (side, _) in SHARDS.items()}
+    samples = {"close-ups": close_ups, "tables": [studio.table() for _ in range(_TABLES * ("tables" in sorts))]}
+    return {sort: _stacked(samples[sort], SHARDS[sort][0]) for sort in sorts}
 
 
-def _keep_rendering(folder: Path, seed: int, worker: int, supplies: Supplies) -> None:
+def _keep_rendering(folder: Path, seed: int, worker: int, supplies: Supplies, sorts: Collection[str]) -> None:
     cv2.setNumThreads(1)
     studio = Studio(np.random.default_rng([seed, worker]), supplies)
     for number in itertools.count():
-        for sort, (pictures, labels) in render_shards(studio).items():
+        for sort, (pictures, labels) in render_shards(studio, sorts).items():
             draft = folder / f"{worker}-{number}.draft"
             with draft.open("wb") as file:
                 np.save(file, pictures)
@@ -63,11 +63,13 @@ class Renderers:
 
 
 @contextmanager
-def rendering(seed: int, supplies: Supplies, count: int) -> Iterator[Renderers]:
+def rendering(seed: int, supplies: Supplies, sorts: Collection[str], count: int) -> Iterator[Renderers]:
     """Enter it before CUDA is first used, since it forks."""
     with TemporaryDirectory() as folder:
         fork = multiprocessing.get_context("fork")
-        workers = [fork.Process(target=_keep_rendering, args=(Path(folder), seed, n, supplies)) for n in range(count)]
+        workers = [
+            fork.Process(target=_keep_rendering, args=(Path(folder), seed, n, supplies, sorts)) for n in range(count)
+        ]
         for worker in workers:
             worker.start()
         try:

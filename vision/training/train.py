@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -76,13 +77,13 @@ class Learner:
         return f"  {self._checkpoint.stem}, {self._steps * self._batch:,} examples: {means}"
 
 
-def _stocks(device: str) -> dict[str, Stock]:
+def _stocks(sorts: set[str], device: str) -> dict[str, Stock]:
     side = SHARDS["close-ups"][0]
     count = int(torch.cuda.mem_get_info()[0] * 0.6 / (3 * side**2)) if device == "cuda" else _STOCK_ON_A_CPU
-    return {sort: Stock(*SHARDS[sort], count // share, device) for sort, share in (("close-ups", 1), ("tables", 3))}
+    return {sort: Stock(*SHARDS[sort], count // (3 if sort == "tables" else 1), device) for sort in sorts}
 
 
-def train(renderers: Renderers, folder: Path, seed: int, seconds: float) -> None:
+def train(names: Sequence[str], renderers: Renderers, folder: Path, seed: int, seconds: float) -> None:
     """Ends with a checkpoint of each network in `folder`, after the learning rates have run down in `seconds`."""
     started = reported = time.monotonic()
     device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -90,8 +91,8 @@ def train(renderers: Renderers, folder: Path, seed: int, seconds: float) -> None
     torch.set_flush_denormal(True)
     torch.set_float32_matmul_precision("high")
     torch.backends.cudnn.benchmark = True
-    stocks = _stocks(device)
-    learners = [Learner(job, stocks[job.shards], folder / f"{name}.pt", device) for name, job in JOBS.items()]
+    stocks = _stocks({JOBS[name].shards for name in names}, device)
+    learners = [Learner(JOBS[name], stocks[JOBS[name].shards], folder / f"{name}.pt", device) for name in names]
 
     def settle() -> None:
         if device == "cuda":
