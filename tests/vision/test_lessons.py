@@ -105,8 +105,8 @@ def test_a_thing_to_ignore_is_listed_and_never_hides_a_plain_die(new_table, less
 
 def test_ignored_tokens_are_not_asked_about_again_when_moved_and_turned(new_table, lessons):
     table, reader = new_table(), Reader(lessons)
-    for look in range(8):
-        table.token("keycap", 90 + 200 * (look % 4), 150 + 300 * (look // 4), look)
+    for place, look in enumerate((2, 19, 21, 35, 44, 51, 53, 63)):  # of the first 64, those most like a die
+        table.token("keycap", 90 + 200 * (place % 4), 150 + 300 * (place // 4), look)
     table.die("d6", 4, 400, 300)
     turned = np.ascontiguousarray(np.rot90(table.image))
     above_turned = Viewpoint(table.camera.y, table.camera.x, table.camera.height)

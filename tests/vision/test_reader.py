@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from vision.closeup import CloseUp
 from vision.networks import WEIGHTS
 from vision.reading import KINDS, Box, values_of
 
@@ -45,6 +46,13 @@ def test_minis_grid_and_written_numbers_are_no_dice(new_table, reader):
     assert not any(reading.sure for reading in asked_about)
 
 
+def test_without_a_viewpoint_a_die_is_taken_to_lean_away_from_the_middle_of_the_picture():
+    picture = np.zeros((600, 1000, 3), np.uint8)
+    middle, right, top = (CloseUp.of(picture, Box.around(at, 60)) for at in ((500, 300), (900, 300), (500, 100)))
+    assert middle.lean is None
+    assert (middle.guessed_lean, right.guessed_lean, top.guessed_lean) == ((0, 0), (0.5, 0), (0, -0.25))
+
+
 def test_a_region_gives_only_its_own_dice(new_table, reader):
     table = new_table().row(*ONE_OF_EACH[:4])
     assert faces(table.read(reader, region=table.dice[2][2])) == [("d8", 7)]
@@ -84,8 +92,7 @@ def test_any_picture_gives_only_possible_values(reader, size, die_px):
         assert not reading.sure
 
 
-ROUND_OR_STUDDED, SQUARE = ["numbered disc", "chip", "coin", "dotted disc", "brick"], ["numbered tile", "keycap"]
-STILL_ASKED_ABOUT = pytest.mark.xfail(strict=True, reason="a square with a sign on it passes for a doubtful d6")
+TOKENS = ["numbered disc", "chip", "coin", "dotted disc", "brick", "numbered tile", "keycap"]
 
 
 def a_die_among_tokens(new_table, kind):
@@ -96,7 +103,7 @@ def a_die_among_tokens(new_table, kind):
     return table
 
 
-@pytest.mark.parametrize("kind", ROUND_OR_STUDDED + SQUARE)
+@pytest.mark.parametrize("kind", TOKENS)
 def test_tokens_are_never_sure_and_hide_no_die(new_table, reader, kind):
     table = a_die_among_tokens(new_table, kind)
     readings = table.read(reader)
@@ -104,7 +111,7 @@ def test_tokens_are_never_sure_and_hide_no_die(new_table, reader, kind):
     assert sum(reading.sure for reading in readings) == 1
 
 
-@pytest.mark.parametrize("kind", ROUND_OR_STUDDED + [pytest.param(kind, marks=STILL_ASKED_ABOUT) for kind in SQUARE])
+@pytest.mark.parametrize("kind", TOKENS)
 def test_tokens_are_seldom_asked_about(new_table, reader, kind):
     assert len(a_die_among_tokens(new_table, kind).read(reader)) <= 2
 

@@ -1,10 +1,16 @@
+from dataclasses import replace
+
+import cv2
 import numpy as np
 import pytest
 
 from vision import geometry
 from vision.reading import KINDS, values_of
+from vision.render.glyphs import Typeface, inked, numeral
+from vision.render.markings import marks
 from vision.render.pieces import die_sprite
 from vision.render.solids import solid
+from vision.render.styles import random_style
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -18,6 +24,20 @@ def test_a_solid_has_one_flat_face_for_each_value(kind):
 def test_the_same_seeds_draw_the_same_die():
     first, again, rerolled = (die_sprite("d8", 3, 1, pose, 3.0).colour for pose in (1, 1, 2))
     assert np.array_equal(first, again) and not np.array_equal(first, rerolled)
+
+
+def test_a_bold_and_tight_11_keeps_its_two_strokes():
+    ink = inked(numeral("11", Typeface(bare_one=True, gap=1)), bolder=1.5) > 127
+    assert cv2.connectedComponents(ink.astype(np.uint8))[0] - 1 == 2
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_pips_of_a_square_two_lie_along_an_edge_and_apart(seed):
+    rng, cube = np.random.default_rng(seed), solid("d6")
+    style = replace(random_style(rng, "d6"), pips=True, square_two=True)
+    one, other = (mark for mark in marks(rng, style, cube, 2) if mark.face == 0)
+    assert (one.centre - other.centre) @ cube.rights[0] == pytest.approx(0)
+    assert np.linalg.norm(one.centre - other.centre) > np.linalg.norm(one.up)
 
 
 @pytest.mark.parametrize("at", [(-500, 20), (0, 0), (49, 49), (20, 900)])

@@ -34,7 +34,7 @@ def test_renders_train_networks_that_the_reader_runs(torch, tmp_path, monkeypatc
 
     monkeypatch.setattr(train, "_STOCK_ON_A_CPU", 120)
     with shards.rendering(0, supplies, shards.SHARDS, 1) as renderers:
-        train.train(list(JOBS), renderers, tmp_path, seed=0, seconds=1)
+        train.train(list(JOBS), renderers, tmp_path, seed=0, seconds=1, pace=1)
     monkeypatch.setattr(networks, "WEIGHTS", tmp_path)
     for name in JOBS:
         inputs = export.typical_inputs(name, rendered)

@@ -33,6 +33,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=max((os.cpu_count() or 1) - 1, 1), help="processes that render")
     parser.add_argument("--minutes", type=float, default=10, help="how long to train; with 0, only export")
+    parser.add_argument("--pace", type=float, default=1, help="scales the learning rates; 0.06 suits a CPU")
     return parser.parse_args()
 
 
@@ -70,7 +71,7 @@ def main() -> None:
             for name, checkpoint in checkpoints.items():
                 if not checkpoint.exists():
                     _start(name, checkpoint, typical_inputs(name, shards), args.resnet)
-            train(list(checkpoints), renderers, args.work, args.seed, args.minutes * 60)
+            train(list(checkpoints), renderers, args.work, args.seed, args.minutes * 60, args.pace)
     if missing := [name for name, checkpoint in checkpoints.items() if not checkpoint.exists()]:
         sys.exit(f"{args.work} holds no checkpoint of the {missing[0]}: train first")
     for name, checkpoint in checkpoints.items():

@@ -16,7 +16,7 @@ from vision.training.shards import SHARDS, Renderers
 from vision.training.stock import Stock
 
 _WARM_UP_ROUNDS, _REPORT_SECONDS = 600, 45
-_STOCK_ON_A_CPU = 20_000
+_STOCK_ON_A_CPU = 60_000
 _CPU_BATCH_DIVISOR = 8
 _LEAST_ODDS, _MOST_ODDS = 0.15, 3.0
 """A network that reports each picture's loss is shown its hard pictures more often, within these bounds."""
@@ -83,8 +83,8 @@ def _stocks(sorts: set[str], device: str) -> dict[str, Stock]:
     return {sort: Stock(*SHARDS[sort], count // (3 if sort == "tables" else 1), device) for sort in sorts}
 
 
-def train(names: Sequence[str], renderers: Renderers, folder: Path, seed: int, seconds: float) -> None:
-    """Ends with a checkpoint of each network in `folder`, after the learning rates have run down in `seconds`."""
+def train(names: Sequence[str], renderers: Renderers, folder: Path, seed: int, seconds: float, pace: float) -> None:
+    """Ends with a checkpoint of each network in `folder`. `pace` scales the rates, which run down in `seconds`."""
     started = reported = time.monotonic()
     device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(seed)
@@ -115,7 +115,7 @@ def train(names: Sequence[str], renderers: Renderers, folder: Path, seed: int, s
         left = 1 - (time.monotonic() - started) / seconds
         for learner in learners:
             if number % learner.job.every == 0:
-                learner.step(min((number + 1) / _WARM_UP_ROUNDS, 1, max(left, 0) / 0.8 + 0.003))
+                learner.step(min((number + 1) / _WARM_UP_ROUNDS, pace, pace * (max(left, 0) / 0.8 + 0.003)))
         if number % 4 == 0:
             restock()
         if left <= 0 or time.monotonic() > reported + _REPORT_SECONDS:
