@@ -18,12 +18,12 @@ class CloseUp:
     image: Array
     box: Box
     """Where the die was thought to be, in this image."""
-    lean: Array | None = None
+    lean: tuple[float, float] = (0.0, 0.0)
     """The way from the point under the camera to the die, over the camera's height."""
+    lean_is_known: bool = False
+    """If not, it is what it would be had a phone taken the picture, pointing straight down."""
     corner: tuple[int, int] = (0, 0)
     scale: float = 1.0
-    guessed_lean: tuple[float, float] = (0.0, 0.0)
-    """What `lean` would be if a phone had taken the picture, pointing straight down."""
 
     @classmethod
     def of(cls, image: Array, box: Box, viewpoint: Viewpoint | None = None) -> "CloseUp":
@@ -35,10 +35,11 @@ class CloseUp:
         if box.size > _WIDEST_DIE_PX * 1.2:
             scale = max(_WIDEST_DIE_PX / box.size, 1 / min(part.shape[:2]))
             part = cv2.resize(part, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        lean = None if viewpoint is None else np.array([x - viewpoint.x, y - viewpoint.y]) / viewpoint.height
+        rows, columns = image.shape[:2]
+        camera = viewpoint or Viewpoint(columns / 2, rows / 2, _USUAL_HEIGHT * max(rows, columns))
+        lean = float((x - camera.x) / camera.height), float((y - camera.y) / camera.height)
         inside = Box((box.x - left) * scale, (box.y - top) * scale, box.w * scale, box.h * scale)
-        (rows, columns), height = image.shape[:2], _USUAL_HEIGHT * max(image.shape[:2])
-        return cls(part, inside, lean, (left, top), scale, ((x - columns / 2) / height, (y - rows / 2) / height))
+        return cls(part, inside, lean, viewpoint is not None, (left, top), scale)
 
     def point_in_picture(self, x: float, y: float) -> tuple[float, float]:
         return float(x / self.scale + self.corner[0]), float(y / self.scale + self.corner[1])

@@ -24,7 +24,7 @@ def _slope(die: Evidence) -> Array:
 
 
 def _top_is_in_doubt(die: Evidence) -> bool:
-    if die.close_up.lean is None:
+    if not die.close_up.lean_is_known:
         return bool(np.hypot(*_slope(die)) > _HALFWAY_TO_NEXT_FACE.get(die.shape, np.inf))
     return bool(np.hypot(*(_slope(die) - die.close_up.lean)) > (_MOST_D10_TILT if die.shape == "d10" else _MOST_TILT))
 

@@ -71,7 +71,7 @@ class Lesson:
 
     @property
     def close_up(self) -> CloseUp:
-        return CloseUp(self.picture, self.box, None if self.lean is None else np.array(self.lean))
+        return CloseUp(self.picture, self.box, self.lean or (0.0, 0.0), self.lean is not None)
 
 
 def _check_face(kind: Kind, value: int) -> None:
@@ -188,7 +188,7 @@ class Lessons:
         if len(self.ids()) >= MOST_LESSONS:
             raise VisionError(f"the limit of {MOST_LESSONS} lessons is reached: forget some first")
         close_up, path = CloseUp.of(image, box, viewpoint), self.folder / f"{secrets.token_hex(4)}.png"
-        lean = None if close_up.lean is None else (float(close_up.lean[0]), float(close_up.lean[1]))
+        lean = close_up.lean if close_up.lean_is_known else None
         lesson = Lesson(path, kind, value, source, time.time(), Box(*map(float, close_up.box)), lean)
         try:
             self.folder.mkdir(parents=True, exist_ok=True)

@@ -100,12 +100,11 @@ class Locator:
             return []
         placed, codes = [], []
         for close_up, box, number in glances:
-            (zoom, turn), lean = _VARIATIONS[number], close_up.lean
-            turn += 0 if lean is None else geometry.turn_to_up(lean)
+            (zoom, turn), lean = _VARIATIONS[number], np.array(close_up.lean)
+            turn += geometry.turn_to_up(lean) if close_up.lean_is_known else 0
             axes = geometry.locator_axes(box.size * zoom, turn, mirrored=number % 2 == 1)
             placed.append((close_up.image, np.array(box.centre), axes))
-            told = np.array(close_up.guessed_lean) if lean is None else lean
-            codes.append(geometry.lean_code(told, lean is not None, axes))
+            codes.append(geometry.lean_code(lean, close_up.lean_is_known, axes))
         views = geometry.normalised([geometry.square_view(*place, geometry.LOCATOR_PX) for place in placed], 3)
         views[:, 3:] = np.array(codes)[..., None, None]
         maps, facts = self._net(views)

@@ -49,8 +49,8 @@ def test_minis_grid_and_written_numbers_are_no_dice(new_table, reader):
 def test_without_a_viewpoint_a_die_is_taken_to_lean_away_from_the_middle_of_the_picture():
     picture = np.zeros((600, 1000, 3), np.uint8)
     middle, right, top = (CloseUp.of(picture, Box.around(at, 60)) for at in ((500, 300), (900, 300), (500, 100)))
-    assert middle.lean is None
-    assert (middle.guessed_lean, right.guessed_lean, top.guessed_lean) == ((0, 0), (0.5, 0), (0, -0.25))
+    assert not middle.lean_is_known
+    assert (middle.lean, right.lean, top.lean) == ((0, 0), (0.5, 0), (0, -0.25))
 
 
 def test_a_region_gives_only_its_own_dice(new_table, reader):
