@@ -1,5 +1,7 @@
 """Glances at each candidate close up, again and again, until it is clear or hopeless."""
 
+from typing import NamedTuple
+
 from vision.checking import Checker
 from vision.confidence import FIRMLY_A_DIE, ORNATE, answer_chance, die_chance
 from vision.evidence import Evidence
@@ -7,9 +9,17 @@ from vision.faces import FaceReader
 from vision.locating import MOST_GLANCES, Locator
 from vision.stopwatch import Stopwatch
 
-_ROUNDS = ((1, 0.04, 0.985), (2, 0.2, 0.97), (MOST_GLANCES, 0.2, 0.0))
-"""For each round: glances in all by its end, the chance of a die that keeps a candidate in, and the confidence that
-makes further glances needless."""
+
+class _Round(NamedTuple):
+    glances: int
+    """In all, by its end."""
+    least: float
+    """The chance of a die that keeps a candidate in."""
+    enough: float
+    """The confidence that makes further glances needless."""
+
+
+_ROUNDS = (_Round(1, 0.04, 0.985), _Round(2, 0.2, 0.97), _Round(MOST_GLANCES, 0.2, 0.0))
 
 
 class Examiner:
@@ -24,19 +34,27 @@ class Examiner:
         """Adds to each one's evidence, in batches, and gives those that may be dice."""
         unclear = dice
         clear: list[Evidence] = []
-        for total, least, enough in _ROUNDS:
-            with self._stopwatch.timing("locating"):
-                self.locate(unclear, total)
-            with self._stopwatch.timing("reading faces"):
-                self.read_faces(unclear := _likelier_than(least, unclear), total)
-            if total > 1:  # a second glance costs less than a check, and disposes of most minis
-                with self._stopwatch.timing("checking"):
-                    self.check([die for die in _likelier_than(least, unclear) if die_chance(die) < FIRMLY_A_DIE])
-            possible, unclear = _likelier_than(least, unclear), []
-            for die in possible:
-                settled = die_chance(die) * answer_chance(die) >= enough and die.ornate < ORNATE
-                (clear if settled and not die.vouched_for else unclear).append(die)
+        for round in _ROUNDS:
+            settled, unclear = self.glance_at(unclear, round)
+            clear += settled
         return clear + unclear
+
+    def glance_at(self, dice: list[Evidence], round: _Round = _ROUNDS[0]) -> tuple[list[Evidence], list[Evidence]]:
+        """Those that are now clear, and those that need more glances. The hopeless are in neither."""
+        total, least, enough = round
+        with self._stopwatch.timing("locating"):
+            self.locate(dice, total)
+        with self._stopwatch.timing("reading faces"):
+            self.read_faces(dice := _likelier_than(least, dice), total)
+        if total > 1:  # a second glance costs less than a check, and disposes of most minis
+            with self._stopwatch.timing("checking"):
+                self.check([die for die in _likelier_than(least, dice) if die_chance(die) < FIRMLY_A_DIE])
+        clear: list[Evidence] = []
+        unclear: list[Evidence] = []
+        for die in _likelier_than(least, dice):
+            settled = die_chance(die) * answer_chance(die) >= enough and die.ornate < ORNATE
+            (clear if settled and not die.vouched_for else unclear).append(die)
+        return clear, unclear
 
     def locate(self, dice: list[Evidence], glances_in_all: int) -> None:
         wanted = [(die, glance) for die in dice for glance in die.glances(glances_in_all)]

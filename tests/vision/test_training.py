@@ -1,11 +1,15 @@
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
 
 from vision import geometry, networks
+from vision.render.styles import random_style
 from vision.training import shards
-from vision.training.scenes import NO_DIE, Studio
+from vision.training.labels import NO_DIE
+from vision.training.rolls import any_roll
+from vision.training.studio import Studio
 from vision.training.supplies import Supplies
 
 
@@ -14,15 +18,14 @@ def torch():
     return pytest.importorskip("torch", reason="needs the `train` extra")
 
 
-@pytest.fixture
-def supplies(monkeypatch):
-    for name in ("_CLOSE_UPS", "_DECOYS", "_TABLES"):
-        monkeypatch.setattr(shards, name, 30)
+@pytest.fixture(scope="module")
+def supplies():
     font = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"), None) or pytest.skip("needs the DejaVu fonts")
-    return Supplies([str(font)])
+    with mock.patch.multiple(shards, _CLOSE_UPS=30, _DECOYS=30, _TABLES=30):
+        yield Supplies([str(font)])
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def rendered(supplies):
     return shards.render_shards(Studio(np.random.default_rng(0), supplies), shards.SHARDS)
 
@@ -80,6 +83,26 @@ def test_decoys_lean_as_dice_do(rendered):
     _, labels = rendered["close-ups"]
     slopes, decoys = np.hypot(*labels["lean"].T), labels["kind"] == NO_DIE
     assert slopes[decoys].mean() == pytest.approx(slopes[~decoys].mean(), abs=0.2)
+
+
+@pytest.mark.parametrize("name", ["locator", "face"])
+def test_a_wide_network_learns_most_from_what_the_quick_one_leaves_unclear(torch, rendered, name):
+    from vision.training.jobs import JOBS
+
+    _, labels = rendered["close-ups"]
+    quick, wide, settled = JOBS[name].odds(labels), JOBS[f"wide-{name}"].odds(labels), labels["settled"]
+    assert 0.2 < settled.mean() < 0.8
+    assert wide[~settled] == pytest.approx(quick[~settled])
+    assert 0 < wide[settled].sum() < quick[settled].sum() / 2
+
+
+def test_d6s_packed_together_lie_parallel_whatever_they_show(supplies):
+    rng = np.random.default_rng(0)
+    roll = any_roll(rng, supplies, 60, random_style(rng, "d6", supplies.fonts))
+    first, *others = (roll._replace(value=value).drawn() for value in range(1, 7))
+    for other in others:
+        turn = np.linalg.inv(first.face) @ other.face
+        assert turn == pytest.approx(np.rint(turn), abs=0.02)
 
 
 @pytest.mark.parametrize("size", [40, 90])

@@ -54,13 +54,17 @@ def stroke_width(path: str | None) -> float:
     return 2 * (float(_field(np.pad(_digit(path, "0"), 4)).max()) - EDGE) / LEVELS_PER_PX
 
 
+def _bare_one(stroke: int) -> Array:
+    """With room at its sides, or a bold 11 would merge into a 1."""
+    return np.pad(np.full((HEIGHT * _FINE, stroke), 255, np.uint8), ((0, 0), (5, 5)))
+
+
 @lru_cache(maxsize=65536)
 def _numeral(text: str, typeface: Typeface) -> Array:
     path, bare_one, mark, gap, last_digit = typeface
     height, margin = HEIGHT * _FINE, _MARGIN * _FINE
     stroke = int(np.clip(stroke_width(path) * _FINE, 6, 12))
-    bar = np.pad(np.full((height, stroke), 255, np.uint8), ((0, 0), (5, 5)))  # or a bold 11 would merge into a 1
-    digits = [bar if digit == "1" and bare_one else _digit(path, digit) for digit in text]
+    digits = [_bare_one(stroke) if digit == "1" and bare_one else _digit(path, digit) for digit in text]
     if len(digits) == 2 and last_digit < 1:
         small = cv2.resize(digits[1], None, fx=last_digit, fy=last_digit, interpolation=cv2.INTER_AREA)
         digits[1] = np.pad(small, ((height - len(small), 0), (0, 0)))

@@ -149,6 +149,7 @@ def _emblem(rng: Generator, style: Style, symbols: Symbols) -> Emblem | None:
 def with_quirks(rng: Generator, style: Style, symbols: Symbols) -> Style:
     """Now and then, what makers do to be different: symbols, glitter, spin-downs and other ways to write numbers."""
     typeface = style.typeface._replace(
+        bare_one=rng.random() < 0.36,
         six_mark=str(rng.choice([".", "o", ",", "_"], p=(0.36, 0.12, 0.14, 0.38))),
         gap=int(rng.choice([1, 2, 4, 4, 6])),
         last_digit=0.7 if style.kind == "d100" and rng.random() < 0.15 else 1.0,
@@ -160,7 +161,12 @@ def with_quirks(rng: Generator, style: Style, symbols: Symbols) -> Style:
         spin_down=style.kind == "d20" and rng.random() < 0.3,
         square_two=style.pips and rng.random() < 0.25,
     )
-    if rng.random() < 0.09 and not style.ornate:
+    if style.kind == "d6" and style.rim is None and rng.random() < 0.3:  # tumbled until edges and corners are soft
+        style = replace(style, corner_radius=rng.uniform(0.74, 0.95), bevel=rng.uniform(0.03, 0.11))
+    if style.pips and rng.random() < 0.18:  # swirls, which may be as pale as the pips
+        vein = style.body + (style.ink - style.body) * rng.uniform(0.3, 0.85) if rng.random() < 0.6 else style.vein
+        style = replace(style, material="marble", vein=vein)
+    elif rng.random() < 0.09 and not style.ornate:
         gold = hsv(rng.normal(0.115, 0.02), rng.uniform(0.35, 0.85), rng.uniform(0.65, 1))
         body = hsv(rng.random(), rng.uniform(0.3, 1), rng.uniform(0.08, 0.7))
         if rng.random() < 0.6 and np.abs(gold - body).max() > 0.3:

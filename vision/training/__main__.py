@@ -14,11 +14,11 @@ from vision.networks import WEIGHTS
 from vision.reading import Array
 from vision.training.calibration import calibrate
 from vision.training.export import export, typical_inputs
-from vision.training.jobs import JOBS
+from vision.training.jobs import JOBS, shards_for
 from vision.training.nets import Checker
 from vision.training.restoring import restore
-from vision.training.scenes import Studio
 from vision.training.shards import render_shards, rendering
+from vision.training.studio import Studio
 from vision.training.supplies import load_supplies
 from vision.training.train import train
 
@@ -58,13 +58,15 @@ def main() -> None:
     args.work.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)
     torch.manual_seed(args.seed)
+    checkpoints = {name: args.work / f"{name}.pt" for name in args.networks}
+    if not args.minutes and (missing := [name for name, path in checkpoints.items() if not path.exists()]):
+        sys.exit(f"{args.work} holds no checkpoint of the {missing[0]}: train first")
     try:
         supplies = load_supplies(args.fonts, args.photos)
         studio = Studio(np.random.default_rng([args.seed, 10**6]), supplies)
     except VisionError as error:
         sys.exit(str(error))
-    checkpoints = {name: args.work / f"{name}.pt" for name in args.networks}
-    sorts = {JOBS[name].shards for name in checkpoints}
+    sorts = shards_for(checkpoints)
     shards = render_shards(studio, sorts)
     if args.minutes:
         with rendering(args.seed, supplies, sorts, args.jobs) as renderers:
@@ -72,8 +74,6 @@ def main() -> None:
                 if not checkpoint.exists():
                     _start(name, checkpoint, typical_inputs(name, shards), args.resnet)
             train(list(checkpoints), renderers, args.work, args.seed, args.minutes * 60, args.pace)
-    if missing := [name for name, checkpoint in checkpoints.items() if not checkpoint.exists()]:
-        sys.exit(f"{args.work} holds no checkpoint of the {missing[0]}: train first")
     for name, checkpoint in checkpoints.items():
         export(name, checkpoint, typical_inputs(name, shards), WEIGHTS / f"{name}.onnx")
     calibrate(studio)

@@ -12,9 +12,11 @@ from vision.confidence import answer_signs, checked_signs, die_signs
 from vision.evidence import Evidence
 from vision.examining import Examiner
 from vision.finding import Finder
-from vision.reading import KINDS, SURE, Array, Box, Viewpoint
+from vision.reading import KINDS, SURE, Array, Viewpoint
 from vision.stopwatch import Stopwatch
-from vision.training.scenes import NO_DIE, Studio
+from vision.training.close_ups import close_up, decoy
+from vision.training.labels import NO_DIE, box_of
+from vision.training.studio import Studio
 
 _PICTURES = 24_000
 _HOPELESS = 0.97
@@ -37,8 +39,8 @@ def _proposals(studio: Studio) -> list[tuple[Evidence, Array]]:
     """Whatever the finder proposes in the middle of some close-ups, half of them decoys, with its label."""
     finder, proposed = Finder(), []
     for number in range(_PICTURES):
-        image, label = studio.decoy() if number % 2 else studio.close_up()
-        true = Box(*label["outline"].min(0), *np.ptp(label["outline"], axis=0))
+        image, label = decoy(studio) if number % 2 else close_up(studio)
+        true = box_of(label)
         x, y = true.centre - label["lean"] * 1e4
         viewpoint = Viewpoint(x, y, 1e4) if number % 4 < 2 else None
         for box, score in finder.find(image, true.size):

@@ -15,7 +15,7 @@ from vision import geometry
 from vision.classes import FACES, NO_FACE, NOT_A_DIE, shape_of
 from vision.geometry import FINDER_DIE_PX, FINDER_STRIDE, LOCATOR_CELLS, OUTLINE_POINTS
 from vision.reading import KINDS
-from vision.training.scenes import MOST_DICE, NO_DIE, TABLE_PX
+from vision.training.labels import MOST_DICE, NO_DIE, TABLE_PX
 from vision.training.stock import Labels
 
 Examples = tuple[Tensor, Labels]

@@ -1,6 +1,6 @@
 """What each network learns from, and how."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from vision.reading import Array
 from vision.training import examples, losses, nets
-from vision.training.scenes import NO_DIE
+from vision.training.labels import NO_DIE
 from vision.training.stock import Labels
 
 
@@ -33,6 +33,15 @@ def _legible(labels: Array) -> Array:
 
 def _mostly_dice(labels: Array) -> Array:
     return np.where(labels["kind"] == NO_DIE, 0.7, 1.0)
+
+
+def _mostly_unsettled(odds: Callable[[Array], Array], labels: Array) -> Array:
+    return np.asarray(odds(labels) * np.where(labels["settled"], 0.25, 1.0))
+
+
+def _widened(job: Job, net: Callable[[int], nn.Module]) -> Job:
+    """A wide network is asked only about what the quick one leaves unclear, so that is most of what it learns from."""
+    return replace(job, net=partial(net, 2), odds=partial(_mostly_unsettled, job.odds))
 
 
 JOBS = {
@@ -59,5 +68,10 @@ JOBS = {
         every=3,
     ),
 }
-JOBS["wide-locator"] = replace(JOBS["locator"], net=partial(nets.Locator, width=2))
-JOBS["wide-face"] = replace(JOBS["face"], net=partial(nets.FaceReader, width=2))
+JOBS["wide-locator"] = _widened(JOBS["locator"], nets.Locator)
+JOBS["wide-face"] = _widened(JOBS["face"], nets.FaceReader)
+
+
+def shards_for(networks: Iterable[str]) -> set[str]:
+    """The sorts of picture that they learn from."""
+    return {JOBS[name].shards for name in networks}

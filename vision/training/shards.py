@@ -10,9 +10,16 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
+from vision.closeup import CloseUp
+from vision.evidence import Evidence
+from vision.examining import Examiner
 from vision.reading import Array
-from vision.training.scenes import CLOSE_UP, MOST_CLOSE_UP_PX, TABLE, TABLE_PX, Studio
+from vision.stopwatch import Stopwatch
+from vision.training.close_ups import close_up, decoy, real_close_up
+from vision.training.labels import CLOSE_UP, MOST_CLOSE_UP_PX, TABLE, TABLE_PX, box_of
+from vision.training.studio import Studio
 from vision.training.supplies import Supplies
+from vision.training.tables import table
 
 _CLOSE_UPS, _REAL_CLOSE_UPS, _DECOYS, _TABLES = 250, 16, 150, 80
 SHARDS = {"close-ups": (MOST_CLOSE_UP_PX, CLOSE_UP), "tables": (TABLE_PX, TABLE)}
@@ -27,12 +34,21 @@ def _stacked(samples: list[tuple[Array, Array]], side: int) -> tuple[Array, Arra
     return np.stack(padded), np.stack([label for _, label in samples])
 
 
+def _mark_settled(close_ups: list[tuple[Array, Array]]) -> None:
+    """Those that the shipped quick networks settle at first glance, so that the reader never shows the wide ones."""
+    things = [Evidence(CloseUp(image, box_of(label)), finder_score=1) for image, label in close_ups]
+    unclear = set(Examiner(Stopwatch()).glance_at(things)[1])
+    for thing, (_, label) in zip(things, close_ups, strict=True):
+        label["settled"] = thing not in unclear
+
+
 def render_shards(studio: Studio, sorts: Collection[str]) -> dict[str, tuple[Array, Array]]:
     """Pictures and their labels, of each of these sorts. Close-ups are always drawn, since tables use their dice."""
-    close_ups = [studio.close_up() for _ in range(_CLOSE_UPS)] + [studio.decoy() for _ in range(_DECOYS)]
+    close_ups = [close_up(studio) for _ in range(_CLOSE_UPS)] + [decoy(studio) for _ in range(_DECOYS)]
     if studio.photos_of_dice:
-        close_ups += [studio.real_close_up() for _ in range(_REAL_CLOSE_UPS)]
-    samples = {"close-ups": close_ups, "tables": [studio.table() for _ in range(_TABLES * ("tables" in sorts))]}
+        close_ups += [real_close_up(studio) for _ in range(_REAL_CLOSE_UPS)]
+    _mark_settled(close_ups)
+    samples = {"close-ups": close_ups, "tables": [table(studio) for _ in range(_TABLES * ("tables" in sorts))]}
     return {sort: _stacked(samples[sort], SHARDS[sort][0]) for sort in sorts}
 
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from vision.reading import Array
-from vision.training.jobs import JOBS, Job
+from vision.training.jobs import JOBS, Job, shards_for
 from vision.training.optimiser import Optimiser
 from vision.training.shards import SHARDS, Renderers
 from vision.training.stock import Stock
@@ -20,6 +20,12 @@ _STOCK_ON_A_CPU = 60_000
 _CPU_BATCH_DIVISOR = 8
 _LEAST_ODDS, _MOST_ODDS = 0.15, 3.0
 """A network that reports each picture's loss is shown its hard pictures more often, within these bounds."""
+
+
+def _half_precision(device: str) -> torch.autocast:
+    """Only where the hardware has it: emulated, it is slower than full precision."""
+    native = device == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(device, torch.bfloat16, native, cache_enabled=False)
 
 
 class Learner:
@@ -44,13 +50,14 @@ class Learner:
     def _learn(self) -> None:
         places, pictures, labels = self._stock.draw(self._odds, self._batch)
         inputs, wanted = self.job.examples(pictures, labels)
-        with torch.autocast("cuda", torch.bfloat16, self._device == "cuda", cache_enabled=False):
+        with _half_precision(self._device):
             outputs = self._net(inputs.contiguous(memory_format=torch.channels_last))
         terms = self.job.loss(tuple(output.float() for output in outputs), wanted)
         if "each" in terms:
             self._odds[places] = (_LEAST_ODDS + 6 * terms.pop("each").detach()).clamp(max=_MOST_ODDS).double()
         torch.autograd.backward([term for key, term in terms.items() if key != "hits"])
-        self._optimiser.step()
+        with _half_precision(self._device):
+            self._optimiser.step()
         for key, term in terms.items():
             self._means.setdefault(key, term.detach().clone()).lerp_(term.detach(), 0.005)
 
@@ -91,7 +98,7 @@ def train(names: Sequence[str], renderers: Renderers, folder: Path, seed: int, s
     torch.set_flush_denormal(True)
     torch.set_float32_matmul_precision("high")
     torch.backends.cudnn.benchmark = True
-    stocks = _stocks({JOBS[name].shards for name in names}, device)
+    stocks = _stocks(shards_for(names), device)
     learners = [Learner(JOBS[name], stocks[JOBS[name].shards], folder / f"{name}.pt", device) for name in names]
 
     def settle() -> None:
