@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 
 from vision import geometry, networks
-from vision.render.styles import random_style
 from vision.training import shards
 from vision.training.labels import NO_DIE
-from vision.training.rolls import any_roll
+from vision.training.rolls import any_roll, any_style
 from vision.training.studio import Studio
 from vision.training.supplies import Supplies
 
@@ -21,7 +20,7 @@ def torch():
 @pytest.fixture(scope="module")
 def supplies():
     font = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"), None) or pytest.skip("needs the DejaVu fonts")
-    with mock.patch.multiple(shards, _CLOSE_UPS=30, _DECOYS=30, _TABLES=30):
+    with mock.patch.multiple(shards, _CLOSE_UPS=30, _DECOYS=30, _D4S=30, _TABLES=30):
         yield Supplies([str(font)])
 
 
@@ -98,7 +97,7 @@ def test_a_wide_network_learns_most_from_what_the_quick_one_leaves_unclear(torch
 
 def test_d6s_packed_together_lie_parallel_whatever_they_show(supplies):
     rng = np.random.default_rng(0)
-    roll = any_roll(rng, supplies, 60, random_style(rng, "d6", supplies.fonts))
+    roll = any_roll(rng, any_style(rng, supplies, "d6"))
     first, *others = (roll._replace(value=value).drawn() for value in range(1, 7))
     for other in others:
         turn = np.linalg.inv(first.face) @ other.face

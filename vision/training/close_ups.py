@@ -15,7 +15,7 @@ from vision.render.styles import Style
 from vision.training.camera import photograph
 from vision.training.labels import CLOSE_UP, MOST_CLOSE_UP_PX, NO_DIE
 from vision.training.projection import projected_on
-from vision.training.rolls import Roll, any_lean, any_roll, direction
+from vision.training.rolls import Roll, any_lean, any_roll, any_style, direction
 from vision.training.studio import FRAME, Studio, tinted
 from vision.training.supplies import Photo
 
@@ -44,7 +44,7 @@ def _pack_round(studio: Studio, image: Array, roll: Roll, die: DrawnDie, at: Arr
 
 def close_up(studio: Studio, style: Style | None = None, value: int = 0, width: float = 0) -> tuple[Array, Array]:
     rng = studio.rng
-    roll = any_roll(rng, studio.supplies, width or 36 + 52 * rng.random(), style, value)
+    roll = any_roll(rng, style or any_style(rng, studio.supplies), width, value)
     style, value, die = roll.style, roll.value, roll.drawn()
     studio.dice.append(die.sprite)
     width = die.sprite.width
@@ -69,7 +69,8 @@ def close_up(studio: Studio, style: Style | None = None, value: int = 0, width: 
     upright = not (style.pips or style.kind in ("d12", "d100") or (style.emblem and style.emblem.value == value))
     facts = KINDS.index(style.kind), value, style.pips, style.ornate, covered, False, upright, False, roll.view.lean
     label = np.array((*facts, die.top + at, die.face, die.corners + at, extremes), CLOSE_UP)
-    return photograph(rng, studio.projected_map(image), width, 0.4 if style.pips else 0.08), label
+    coarse = 0.4 if style.pips else 0.16 if style.kind == "d4" else 0.08
+    return photograph(rng, studio.projected_map(image), width, coarse), label
 
 
 def _lay_props(studio: Studio, image: Array, width: float, lean: tuple[float, float]) -> None:

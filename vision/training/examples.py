@@ -244,8 +244,11 @@ def triangle_examples(pictures: Tensor, label: Labels) -> Examples:
     chosen = (areas * (areas > 0.16 * areas.sum(1, keepdim=True)) * _random(areas, 3)).argmax(1)
     triangle = faces.gather(1, chosen[:, None, None, None].expand(-1, 1, 3, 2))[:, 0]
     triangle = triangle + _normal(size, 3, 2) * size * (0.007 + 0.021 * _random(size, 1, 1))
+    # Seen from the side, the apex is nearly on the outline, and the locator can miss it by far.
+    triangle[:, :1] += _normal(size, 1, 2) * size * 0.08 * (_random(size, 1, 1) < 0.25)
+    triangle[:, 1:] += _normal(size, 2, 2) * size * 0.06 * (_random(size, 2, 1) < 0.06)
     no_face = _random(size, 1) < 0.03  # such a triangle should say nothing
     aside = _way(_random(size, 1) * 2 * math.pi) * size * (0.25 + 0.25 * _random(size, 1, 1))
     odds = (label["value"][:, None] == torch.arange(1, 5, device=size.device)).float()
     views = triangle_views(pictures, triangle + aside * no_face[..., None])
-    return normalised(_recoloured(views, 0.2)), {"odds": torch.where(no_face, 0.25, odds)}
+    return normalised(_relit(_recoloured(views, 0.2))), {"odds": torch.where(no_face, 0.25, odds)}

@@ -64,7 +64,8 @@ JOBS = {
         losses.triangle_loss,
         512,
         ("scores",),
-        odds=lambda labels: (labels["kind"] == 0) & _legible(labels),
+        "d4s",
+        odds=_legible,
         every=3,
     ),
 }

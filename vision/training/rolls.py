@@ -49,12 +49,14 @@ def _value(rng: Generator, style: Style) -> int:
     return values[int(rng.integers(len(values)))]
 
 
-def any_roll(rng: Generator, supplies: Supplies, width: float, style: Style | None = None, value: int = 0) -> Roll:
-    if style is None:
-        kind: Kind = KINDS[rng.choice(len(KINDS), p=_KIND_SHARES)]
-        style = random_style(rng, kind, supplies.fonts, ornate=rng.random() < (0.015 if kind == "d4" else 0.07))
-        style = with_quirks(rng, style, supplies.symbols)
-        width *= 1.15 if kind in ("d4", "d20") else 1
+def any_style(rng: Generator, supplies: Supplies, kind: Kind | None = None) -> Style:
+    kind = kind or KINDS[rng.choice(len(KINDS), p=_KIND_SHARES)]
+    style = random_style(rng, kind, supplies.fonts, ornate=rng.random() < (0.015 if kind == "d4" else 0.07))
+    return with_quirks(rng, style, supplies.symbols)
+
+
+def any_roll(rng: Generator, style: Style, width: float = 0, value: int = 0) -> Roll:
+    width = width or rng.uniform(36, 88) * (1.15 if style.kind in ("d4", "d20") else 1)
     squash = (
         np.exp(rng.uniform(0.15, 0.65) * rng.choice([-1, 1])) if rng.random() < (0.4 if style.pips else 0.03) else 1.0
     )

@@ -17,12 +17,13 @@ from vision.reading import Array
 from vision.stopwatch import Stopwatch
 from vision.training.close_ups import close_up, decoy, real_close_up
 from vision.training.labels import CLOSE_UP, MOST_CLOSE_UP_PX, TABLE, TABLE_PX, box_of
+from vision.training.rolls import any_style
 from vision.training.studio import Studio
 from vision.training.supplies import Supplies
 from vision.training.tables import table
 
-_CLOSE_UPS, _REAL_CLOSE_UPS, _DECOYS, _TABLES = 250, 16, 150, 80
-SHARDS = {"close-ups": (MOST_CLOSE_UP_PX, CLOSE_UP), "tables": (TABLE_PX, TABLE)}
+_CLOSE_UPS, _REAL_CLOSE_UPS, _DECOYS, _D4S, _TABLES = 250, 16, 150, 80, 80
+SHARDS = {"close-ups": (MOST_CLOSE_UP_PX, CLOSE_UP), "d4s": (MOST_CLOSE_UP_PX, CLOSE_UP), "tables": (TABLE_PX, TABLE)}
 """The side of each sort's pictures, and the type of its labels."""
 
 
@@ -42,13 +43,23 @@ def _mark_settled(close_ups: list[tuple[Array, Array]]) -> None:
         label["settled"] = thing not in unclear
 
 
-def render_shards(studio: Studio, sorts: Collection[str]) -> dict[str, tuple[Array, Array]]:
-    """Pictures and their labels, of each of these sorts. Close-ups are always drawn, since tables use their dice."""
+def _close_ups(studio: Studio) -> list[tuple[Array, Array]]:
     close_ups = [close_up(studio) for _ in range(_CLOSE_UPS)] + [decoy(studio) for _ in range(_DECOYS)]
     if studio.photos_of_dice:
         close_ups += [real_close_up(studio) for _ in range(_REAL_CLOSE_UPS)]
     _mark_settled(close_ups)
-    samples = {"close-ups": close_ups, "tables": [table(studio) for _ in range(_TABLES * ("tables" in sorts))]}
+    return close_ups
+
+
+def render_shards(studio: Studio, sorts: Collection[str]) -> dict[str, tuple[Array, Array]]:
+    """Pictures and their labels, of each of these sorts."""
+    samples = {}
+    if "d4s" in sorts:
+        samples["d4s"] = [close_up(studio, any_style(studio.rng, studio.supplies, "d4")) for _ in range(_D4S)]
+    if "close-ups" in sorts or "tables" in sorts:  # tables are laid with their dice
+        samples["close-ups"] = _close_ups(studio)
+    if "tables" in sorts:
+        samples["tables"] = [table(studio) for _ in range(_TABLES)]
     return {sort: _stacked(samples[sort], SHARDS[sort][0]) for sort in sorts}
 
 

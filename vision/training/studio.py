@@ -18,7 +18,7 @@ from vision.render.tokens import SHARES, TokenMaker
 from vision.training.backdrops import backdrop
 from vision.training.patterns import SIDE
 from vision.training.projection import any_places, projected_on, under_picture
-from vision.training.rolls import any_lean, any_roll, direction
+from vision.training.rolls import any_lean, any_roll, any_style, direction
 from vision.training.supplies import Supplies
 
 FRAME = 2.0
@@ -39,7 +39,7 @@ class Studio:
         self._backdrops = {busy: deque([backdrop(rng, supplies, busy)], 300) for busy in (False, True)}
         self._finder = Finder()
         self._lookalikes: list[Array] = []
-        self.dice: deque[Sprite] = deque([any_roll(self.rng, self.supplies, 60).drawn().sprite], 400)
+        self.dice: deque[Sprite] = deque([any_roll(rng, any_style(rng, supplies)).drawn().sprite], 400)
         self.props: deque[Sprite] = deque([self.new_prop(34, any_lean(rng)) for _ in range(20)], 400)
 
     def pick(self, things: Sequence[Any]) -> Any:

@@ -86,8 +86,8 @@ class Learner:
 
 def _stocks(sorts: set[str], device: str) -> dict[str, Stock]:
     side = SHARDS["close-ups"][0]
-    count = int(torch.cuda.mem_get_info()[0] * 0.6 / (3 * side**2)) if device == "cuda" else _STOCK_ON_A_CPU
-    return {sort: Stock(*SHARDS[sort], count // (3 if sort == "tables" else 1), device) for sort in sorts}
+    count = int(torch.cuda.mem_get_info()[0] * 0.5 / (3 * side**2)) if device == "cuda" else _STOCK_ON_A_CPU
+    return {sort: Stock(*SHARDS[sort], count // (1 if sort == "close-ups" else 3), device) for sort in sorts}
 
 
 def train(names: Sequence[str], renderers: Renderers, folder: Path, seed: int, seconds: float, pace: float) -> None:
