@@ -1,6 +1,8 @@
+import time
 from pathlib import Path
 from unittest import mock
 
+import cv2
 import numpy as np
 import pytest
 
@@ -43,6 +45,17 @@ def test_renders_train_networks_that_the_reader_runs(torch, tmp_path, monkeypatc
         export.export(name, tmp_path / f"{name}.pt", inputs, tmp_path / f"{name}.onnx")
         outputs = networks.Network(name)(inputs[:3])
         assert all(len(output) == 3 and np.isfinite(output).all() for output in outputs)
+
+
+def test_rendering_starts_after_opencv_has_used_its_threads(supplies):
+    cv2.resize(np.zeros((2000, 2000, 3), np.uint8), (3000, 3000))
+    threads, give_up = cv2.getNumThreads(), time.monotonic() + 90
+    with shards.rendering(0, supplies, ["d4s"], 1) as renderers:
+        while not (shard := next(renderers.finished("d4s"), None)):
+            assert time.monotonic() < give_up, "the rendering process hangs"
+            time.sleep(0.1)
+    assert [len(part) for part in shard] == [30, 30]
+    assert cv2.getNumThreads() == threads
 
 
 def test_training_can_go_on_from_each_shipped_network(torch, tmp_path, rendered):

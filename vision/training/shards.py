@@ -64,7 +64,6 @@ def render_shards(studio: Studio, sorts: Collection[str]) -> dict[str, tuple[Arr
 
 
 def _keep_rendering(folder: Path, seed: int, worker: int, supplies: Supplies, sorts: Collection[str]) -> None:
-    cv2.setNumThreads(1)
     studio = Studio(np.random.default_rng([seed, worker]), supplies)
     for number in itertools.count():
         for sort, (pictures, labels) in render_shards(studio, sorts).items():
@@ -97,8 +96,11 @@ def rendering(seed: int, supplies: Supplies, sorts: Collection[str], count: int)
         workers = [
             fork.Process(target=_keep_rendering, args=(Path(folder), seed, n, supplies, sorts)) for n in range(count)
         ]
+        threads = cv2.getNumThreads()
+        cv2.setNumThreads(1)  # before the fork, or a worker would wait for ever for threads that it does not have
         for worker in workers:
             worker.start()
+        cv2.setNumThreads(threads)
         try:
             yield Renderers(Path(folder), workers)
         finally:
