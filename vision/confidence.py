@@ -2,7 +2,6 @@
 
 import json
 import math
-import operator
 from functools import cache
 
 import numpy as np
@@ -15,7 +14,8 @@ ORNATE = UNSOUND = 0.4
 """A die that the locator thinks likelier than this to be so is never sure, unless it is ornate and was taught."""
 FIRMLY_A_DIE = 0.985
 """What has a better chance than this needs no check, and is never learnt as a thing to ignore."""
-_HOPED_FOR_LEGIBILITY = 0.8
+_HOPED_FOR_FACE_SCORE = 2.0
+"""Stands in until a face has been read, so that only the hopeless go unread."""
 _PLAINLY_LEGIBLE, _ASKED_ABOUT = 0.9, 0.6
 _FLOOR = 1e-6
 _USUAL_SIZES, _SIZE_SPREAD, _MOST_SIZE_PENALTY = 0.2, 0.15, 3.0
@@ -27,12 +27,11 @@ def _log_odds(*chances: float) -> list[float]:
 
 
 def die_signs(die: Evidence) -> list[float]:
-    """The locator saw the shape, and the face readers whether anything is written.
+    """The locator saw the shape, and the face readers whether what is written is a die's.
 
     The finder's score is left out: its own mistakes are the decoys, so a fit would hold a good score against a die.
     """
-    legibility = die.legibility if die.odds else _HOPED_FOR_LEGIBILITY
-    return _log_odds(1 - float(die.shapes[NOT_A_DIE]), legibility)
+    return [die.face_score if die.odds else _HOPED_FOR_FACE_SCORE, *_log_odds(1 - float(die.shapes[NOT_A_DIE]))]
 
 
 def checked_signs(die: Evidence) -> list[float]:
@@ -59,7 +58,7 @@ def _coefficients() -> dict[str, list[float]]:
 
 
 def _chance(fit: str, signs: list[float], penalty: float = 0.0) -> float:
-    log_odds = sum(map(operator.mul, signs, _coefficients()[fit]))
+    log_odds = sum(sign * coefficient for sign, coefficient in zip(signs, _coefficients()[fit], strict=True))
     return 1 / (1 + math.exp(penalty - log_odds))
 
 

@@ -21,7 +21,7 @@ def _mean(values: list[Any]) -> Any:
 
 
 class Evidence:
-    """`box`, `shapes`, `ornate`, `unsound` and `chances` are means over the glances so far."""
+    """`box`, `shapes`, `ornate`, `unsound`, `chances` and `face_score` are means over the glances so far."""
 
     def __init__(
         self, close_up: CloseUp, finder_score: float, die_px: float | None = None, vouched_for: bool = False
@@ -32,6 +32,7 @@ class Evidence:
         self.checker_score: float | None = None
         self.poses: list[Pose] = []
         self.odds: list[Array] = []
+        self._face_scores: list[float] = []
 
     def add_pose(self, pose: Pose) -> None:
         self.poses.append(pose)
@@ -39,8 +40,10 @@ class Evidence:
         self.shapes: Array = _mean([pose.shapes for pose in self.poses])
         self.ornate, self.unsound = map(float, _mean([(pose.ornate, pose.unsound) for pose in self.poses]))
 
-    def add_odds(self, odds: Array) -> None:
+    def add_face(self, odds: Array, face_score: float) -> None:
         self.odds.append(odds)
+        self._face_scores.append(face_score)
+        self.face_score = float(_mean(self._face_scores))
         self.chances: Array = _mean(self.odds)
         self.answer = ANSWERS[likeliest := int(self.chances.argmax())]
         self.legibility = float(self.chances[likeliest])

@@ -65,8 +65,8 @@ class Examiner:
     def read_faces(self, dice: list[Evidence], glances_in_all: int) -> None:
         _, faces = self._quick if glances_in_all == 1 else self._wide
         unread = [(die, pose) for die in dice for pose in die.poses[len(die.odds) :]]
-        for (die, _), odds in zip(unread, faces.odds([pose for _, pose in unread]), strict=True):
-            die.add_odds(odds)
+        for (die, _), odds, face_score in zip(unread, *faces.read([pose for _, pose in unread]), strict=True):
+            die.add_face(odds, face_score)
 
     def check(self, dice: list[Evidence]) -> None:
         self._checker.check([die for die in dice if die.checker_score is None])

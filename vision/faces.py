@@ -21,16 +21,20 @@ class FaceReader:
         self._shapes = np.array([shape_of(face.kind) for face in FACES])
         self._answers = np.array([[face[:2] == answer for answer in ANSWERS] for face in FACES], float)
 
-    def odds(self, poses: Sequence[Pose]) -> Array:
-        """For each pose, the chance of each answer. What is short of 1 is the chance that it cannot be read."""
-        odds = np.zeros((len(poses), len(ANSWERS)))
+    def read(self, poses: Sequence[Pose]) -> tuple[Array, Array]:
+        """For each pose, the chance of each answer, and the log odds that the face is a die's (0 for a d4).
+
+        What the chances lack of 1 is the chance that it cannot be read.
+        """
+        odds, face_scores = np.zeros((len(poses), len(ANSWERS))), np.zeros(len(poses))
         shapes = [pose.shapes[:NOT_A_DIE] / (pose.shapes[:NOT_A_DIE].sum() + 1e-12) for pose in poses]
         tops = [(n, top) for n, pose in enumerate(poses) if 1 - shapes[n][0] > _WORTH_READING for top in pose.tops]
         if tops:
             views = [geometry.polar_view(poses[n].image, top.centre, top.face) for n, top in tops]
-            scores = self._polar(geometry.normalised(views))[0]
+            scores, die_scores = self._polar(geometry.normalised(views))
             seen = softmax(scores.reshape(len(tops), -1)).reshape(scores.shape).sum((2, 3))
-            for (n, top), faces in zip(tops, seen, strict=True):
+            for (n, top), faces, die_score in zip(tops, seen, die_scores.mean((1, 2, 3)), strict=True):
+                face_scores[n] += die_score * top.mass * (1 - shapes[n][0])
                 fits = faces[:NO_FACE] * (shapes[n][self._shapes] + 1e-3)
                 odds[n] += (
                     fits @ self._answers * (top.mass * (1 - faces[NO_FACE]) * (1 - shapes[n][0]) / (fits.sum() + 1e-3))
@@ -38,7 +42,7 @@ class FaceReader:
         d4s = [n for n in range(len(poses)) if shapes[n][0] > _WORTH_READING]
         for n, rolls in zip(d4s, self._d4_rolls([poses[n] for n in d4s]), strict=True):
             odds[n, :_D4_ROLLS] = rolls * shapes[n][0] * min(poses[n].tops[0].mass / 0.9, 1)
-        return odds
+        return odds, face_scores
 
     def _d4_rolls(self, poses: Sequence[Pose]) -> Array:
         """Every face in view votes, by its area."""

@@ -4,12 +4,12 @@ import pytest
 
 
 def test_real_photos(check, shared):
-    floors = "--found 0.995 --right 0.98 --sure 0.94 --sure-wrong 0.0035 --phantoms 0.02"
+    floors = "--found 0.997 --right 0.99 --sure 0.965 --sure-wrong 0.0035 --phantoms 0.02"
     assert "counters: found" in check("reading.py", shared / "photos/dev", *floors.split())
 
 
 def test_real_photos_of_tokens_and_boards(check, shared):
-    assert "no counter" in check("reading.py", shared / "photos/clutter", "--phantoms", "0.05")
+    assert "no counter" in check("reading.py", shared / "photos/clutter", "--phantoms", "0.025")
 
 
 def test_path_traced_tables(check, shared):

@@ -116,6 +116,26 @@ def test_tokens_are_seldom_asked_about(new_table, reader, kind):
     assert len(a_die_among_tokens(new_table, kind).read(reader)) <= 2
 
 
+@pytest.mark.parametrize("kind", ["numbered tile", "keycap"])
+def test_a_square_with_a_sign_on_it_is_seldom_taken_for_a_d6(new_table, reader, kind):
+    table = new_table(size=(1280, 1280))
+    for look in range(64):
+        table.token(kind, 80 + 160 * (look % 8), 80 + 160 * (look // 8), look)
+    readings = table.read(reader)
+    assert len(readings) <= 6
+    assert not any(reading.sure for reading in readings)
+
+
+def test_d6s_straight_under_the_camera_are_mostly_sure(new_table, reader):
+    table = new_table(size=(1280, 640))
+    table.camera = table.camera._replace(height=1e6)
+    for look in range(32):
+        table.die("d6", 1 + look % 6, 80 + 160 * (look % 8), 80 + 160 * (look // 8), look, pose=look)
+    readings = table.as_read(table.read(reader))
+    assert faces(readings) == [die[:2] for die in table.dice]
+    assert sum(reading.sure for reading in readings) >= 30
+
+
 @pytest.mark.parametrize("scale", [0.65, 1.45])
 def test_plain_dice_of_an_unusual_size_are_read(new_table, reader, scale):
     table = new_table().row(*ONE_OF_EACH[:4])

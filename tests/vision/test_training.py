@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from vision import geometry, networks
+from vision.render.styles import random_style
 from vision.training import shards
+from vision.training.close_ups import close_up
 from vision.training.labels import NO_DIE
 from vision.training.rolls import any_roll, any_style
 from vision.training.studio import Studio
@@ -106,6 +108,35 @@ def test_a_wide_network_learns_most_from_what_the_quick_one_leaves_unclear(torch
     assert 0.2 < settled.mean() < 0.8
     assert wide[~settled] == pytest.approx(quick[~settled])
     assert 0 < wide[settled].sum() < quick[settled].sum() / 2
+
+
+@pytest.mark.parametrize(("field", "value"), [("kind", NO_DIE), ("real", True)])
+def test_a_decoy_or_a_photo_gets_the_top_face_that_the_locator_sees(supplies, field, value):
+    studio = Studio(np.random.default_rng(0), supplies)
+    dice = [close_up(studio, random_style(studio.rng, "d8", plain=True), width=70) for _ in range(9)]
+    unknown = [(image, label.copy()) for image, label in dice]
+    for _, label in unknown:
+        label[field], label["top"] = value, 0
+    shards._label_by_first_glance(unknown)
+    errors = [np.hypot(*seen["top"] - true["top"]) for (_, seen), (_, true) in zip(unknown, dice, strict=True)]
+    assert np.median(errors) < 4
+
+
+def test_a_photo_teaches_that_a_face_is_a_dies_but_not_its_value(torch, rendered):
+    from vision.training import examples, losses
+    from vision.training.nets import FaceReader
+    from vision.training.stock import Stock
+
+    torch.manual_seed(0)
+    pictures, labels = rendered["close-ups"]
+    stock, net = Stock(*shards.SHARDS["close-ups"], len(pictures), "cpu"), FaceReader()
+    stock.add(pictures, labels)
+    _, pictures, label = stock.draw(torch.from_numpy(labels["kind"] > 0).double(), 8)
+    views, wanted = examples.face_examples(pictures, label | {"real": torch.ones(8), "upright": torch.zeros(8)})
+    terms = losses.face_loss(net(views), wanted)
+    assert wanted["die"].all()
+    assert terms["die"] > 0
+    assert terms["face"] == terms["turn"] == 0
 
 
 def test_d6s_packed_together_lie_parallel_whatever_they_show(supplies):

@@ -20,7 +20,7 @@ from vision.training.studio import Studio
 
 _PICTURES = 24_000
 _HOPELESS = 0.97
-_DIE_WEIGHT = 3.0
+_DIE_WEIGHT = 2.0
 """A die counts as this many decoys: a missed die is the quieter error, and no table is half decoys."""
 _MISREAD_WEIGHT = 1.5
 """A wrong answer counts as this many right ones: being sure of it costs more than a question does."""

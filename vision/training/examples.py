@@ -20,6 +20,8 @@ from vision.training.stock import Labels
 
 Examples = tuple[Tensor, Labels]
 """The network's input, and what is wanted of it."""
+_DECOY_ANSWER_WEIGHT = 0.1
+"""A tile's 7 is no face, but to press that on the answer would make every 7 harder to read."""
 
 
 @cache
@@ -218,6 +220,7 @@ def checker_examples(pictures: Tensor, label: Labels) -> Examples:
 
 
 def face_examples(pictures: Tensor, label: Labels) -> Examples:
+    """A photo's value is not known, so it teaches only that this is a die's face."""
     slack = torch.where(_random(pictures, 1, 1) < 0.25, 1.0, 0.5)
     error = torch.eye(2, device=slack.device) * (_normal(slack, 1, 1) * 0.1 * slack).exp()
     error = error + _normal(slack, 2, 2) * 0.07 * slack
@@ -229,6 +232,9 @@ def face_examples(pictures: Tensor, label: Labels) -> Examples:
     x, y = _times(_inverse(face), label["face"][:, None, :, 1])[:, 0].unbind(1)
     return normalised(_relit(_recoloured(polar_views(pictures, centre, face), 0.2))), {
         "answer": torch.where(missed, NO_FACE, answer),
+        "answer_weight": torch.where(label["kind"] == NO_DIE, _DECOY_ANSWER_WEIGHT, 1 - label["real"]),
+        "die": (label["kind"] != NO_DIE).float(),
+        "aimed": ~missed,
         "up": torch.where((label["upright"] > 0) & ~missed, torch.atan2(y, x) / (2 * math.pi) % 1, -1.0),
     }
 

@@ -27,12 +27,14 @@ class Job:
     """It takes a step in one round of so many."""
 
 
-def _legible(labels: Array) -> Array:
-    return np.asarray(~labels["covered"] & ~labels["real"])
-
-
 def _mostly_dice(labels: Array) -> Array:
-    return np.where(labels["kind"] == NO_DIE, 0.7, 1.0)
+    return np.where(labels["kind"] == NO_DIE, 0.45, 1.0)
+
+
+def _faces_and_lookalikes(labels: Array) -> Array:
+    """Dice other than d4s, and of decoys mainly those that a first glance cannot rule out."""
+    dice = (labels["kind"] > 0) & ~labels["covered"]
+    return np.where(labels["kind"] == NO_DIE, np.where(labels["settled"], 0.1, 1.5), dice)
 
 
 def _mostly_unsettled(odds: Callable[[Array], Array], labels: Array) -> Array:
@@ -51,12 +53,7 @@ JOBS = {
     ),
     "checker": Job(nets.Checker, examples.checker_examples, losses.checker_loss, 256, ("shapes",), every=2),
     "face": Job(
-        nets.FaceReader,
-        examples.face_examples,
-        losses.face_loss,
-        640,
-        ("scores",),
-        odds=lambda labels: np.where(labels["kind"] == NO_DIE, 0.15, (labels["kind"] > 0) & _legible(labels)),
+        nets.FaceReader, examples.face_examples, losses.face_loss, 640, ("scores", "die"), odds=_faces_and_lookalikes
     ),
     "triangle": Job(
         nets.TriangleReader,
@@ -65,7 +62,7 @@ JOBS = {
         512,
         ("scores",),
         "d4s",
-        odds=_legible,
+        odds=lambda labels: ~labels["covered"],
         every=3,
     ),
 }

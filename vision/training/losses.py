@@ -72,11 +72,13 @@ def face_loss(outputs: tuple[Tensor, ...], wanted: Terms) -> Terms:
     turns = torch.arange(scores.shape[2], device=up.device) / scores.shape[2]
     near = (7 * torch.cos(2 * math.pi * (turns - up[:, None]))).softmax(1)
     pooled = scores.logsumexp(2)
+    die = functional.binary_cross_entropy_with_logits(outputs[1].mean((1, 2, 3)), wanted["die"], reduction="none")
     return {
-        "face": functional.cross_entropy(pooled, answer),
+        "face": _mean_over(functional.cross_entropy(pooled, answer, reduction="none"), wanted["answer_weight"]),
+        "die": _mean_over(die, wanted["aimed"]),
         "turn": 0.3
         * _mean_over(_divergence(scores[torch.arange(len(answer), device=up.device), answer], near), up >= 0),
-        "hits": (pooled.argmax(1) == answer).float().mean(),
+        "hits": _mean_over((pooled.argmax(1) == answer).float(), wanted["answer_weight"]),
     }
 
 

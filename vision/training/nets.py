@@ -137,7 +137,7 @@ class _Wrapped(nn.Module):
 
 
 class FaceReader(nn.Module):
-    """A score for each face at each of twelve turns."""
+    """At each of twelve turns: a score for each face, and one for its being a die's face at all."""
 
     def __init__(self, width: int = 1) -> None:
         super().__init__()
@@ -154,9 +154,11 @@ class FaceReader(nn.Module):
         sums = [[term in pair for term in terms] for pair in [*zip(signs, kinds, strict=True), (None,)]]
         self.head = nn.Conv2d(whole, len(terms), 1)
         self.sums = nn.Buffer(torch.tensor(sums).float().reshape(NO_FACE + 1, -1, 1, 1))
+        self.die_head = nn.Conv2d(whole, 1, 1)
 
     def forward(self, views: Tensor) -> tuple[Tensor, ...]:
-        return (functional.conv2d(self.head(self.whole(self.parts(self.strokes(views)))), self.sums),)
+        whole = self.whole(self.parts(self.strokes(views)))
+        return functional.conv2d(self.head(whole), self.sums), self.die_head(whole)
 
 
 class TriangleReader(nn.Module):

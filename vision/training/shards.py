@@ -16,13 +16,13 @@ from vision.examining import Examiner
 from vision.reading import Array
 from vision.stopwatch import Stopwatch
 from vision.training.close_ups import close_up, decoy, real_close_up
-from vision.training.labels import CLOSE_UP, MOST_CLOSE_UP_PX, TABLE, TABLE_PX, box_of
+from vision.training.labels import CLOSE_UP, MOST_CLOSE_UP_PX, NO_DIE, TABLE, TABLE_PX, box_of
 from vision.training.rolls import any_style
 from vision.training.studio import Studio
 from vision.training.supplies import Supplies
 from vision.training.tables import table
 
-_CLOSE_UPS, _REAL_CLOSE_UPS, _DECOYS, _D4S, _TABLES = 250, 16, 150, 80, 80
+_CLOSE_UPS, _REAL_CLOSE_UPS, _DECOYS, _D4S, _TABLES = 250, 16, 230, 80, 80
 SHARDS = {"close-ups": (MOST_CLOSE_UP_PX, CLOSE_UP), "d4s": (MOST_CLOSE_UP_PX, CLOSE_UP), "tables": (TABLE_PX, TABLE)}
 """The side of each sort's pictures, and the type of its labels."""
 
@@ -35,19 +35,21 @@ def _stacked(samples: list[tuple[Array, Array]], side: int) -> tuple[Array, Arra
     return np.stack(padded), np.stack([label for _, label in samples])
 
 
-def _mark_settled(close_ups: list[tuple[Array, Array]]) -> None:
-    """Those that the shipped quick networks settle at first glance, so that the reader never shows the wide ones."""
+def _label_by_first_glance(close_ups: list[tuple[Array, Array]]) -> None:
+    """Marks what the shipped quick networks settle. A decoy or a photo gets the top face that they take it to have."""
     things = [Evidence(CloseUp(image, box_of(label)), finder_score=1) for image, label in close_ups]
     unclear = set(Examiner(Stopwatch()).glance_at(things)[1])
     for thing, (_, label) in zip(things, close_ups, strict=True):
         label["settled"] = thing not in unclear
+        if label["kind"] == NO_DIE or label["real"]:
+            label["top"], label["face"], _ = thing.poses[0].tops[0]
 
 
 def _close_ups(studio: Studio) -> list[tuple[Array, Array]]:
     close_ups = [close_up(studio) for _ in range(_CLOSE_UPS)] + [decoy(studio) for _ in range(_DECOYS)]
     if studio.photos_of_dice:
         close_ups += [real_close_up(studio) for _ in range(_REAL_CLOSE_UPS)]
-    _mark_settled(close_ups)
+    _label_by_first_glance(close_ups)
     return close_ups
 
 
