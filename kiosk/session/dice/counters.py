@@ -12,7 +12,7 @@ from kiosk.session.dice.scene import Scene
 from kiosk.session.steps import Action, Menu
 from kiosk.table.assignment import cheapest_assignment
 from kiosk.table.dice import Die, gap
-from kiosk.table.owners import Guess, guess_owners
+from kiosk.table.owners import GOOD_FIT, Guess, cost, guess_owners
 from kiosk.text import Text
 
 NEAR = 5.5
@@ -146,6 +146,9 @@ def _give_owners(scene: Scene, marks: dict[int, Mark], dues: dict[str, RollDue])
         for id, guess in guesses.items():
             if guess.certainty == "sure" and guess.owner in claimed:
                 guesses[id] = guess._replace(certainty="likely")
+    for die in dice:
+        if die.id in guesses and guesses[die.id].certainty == "sure" and _may_be_typed_too(scene, marks, die):
+            guesses[die.id] = guesses[die.id]._replace(certainty="likely")
     if dues and not _had_nameless(scene):
         for id in old - guesses.keys():
             marks[id] = replace(marks[id], role="other", doubt=None, hint=Text("hint.leftover"))
@@ -153,6 +156,14 @@ def _give_owners(scene: Scene, marks: dict[int, Mark], dues: dict[str, RollDue])
         if owner is not None:
             marks[id] = _owned(scene, marks[id], scene.dues[owner])
     return guesses
+
+
+def _may_be_typed_too(scene: Scene, marks: dict[int, Mark], die: Die) -> bool:
+    """Whether the GM has typed this die's value for somebody whom it would fit: the missed die may be another."""
+    edits, table = scene.round.edits, scene.table
+    typed_for = (edits.owners.get(id) for id, added in edits.added.items() if added.value == marks[die.id].value)
+    habits = (scene.notes.habits[owner] for owner in typed_for if owner in scene.notes.habits)
+    return any(cost(habit, die, table.minis, table.die_px) < GOOD_FIT for habit in habits)
 
 
 def _had_nameless(scene: Scene) -> bool:

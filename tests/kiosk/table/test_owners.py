@@ -109,6 +109,25 @@ def test_a_leftover_die_of_the_owners_colour_casts_doubt_until_everybody_has_a_c
     assert scene.mark(new).doubt is None
 
 
+@pytest.mark.parametrize(("look", "typed", "doubted"), [({}, 7, True), ({}, 3, False), ({"look": 13}, 7, False)])
+def test_a_die_is_in_doubt_once_its_value_is_typed_for_another_whom_it_would_fit(table, look, typed, doubted):
+    scene = table()
+    scene.send(
+        intents.Do(tuple({"do": "add", "name": name, "id": name, "size": "large"} for name in ("Ogre", "Troll")))
+    )
+    dice = scene.put("d8", 2, -200, settle=False), scene.put("d8", 5, 200, **look)
+    scene.send(intents.Assign(scene.mark(dice[0]).id, "Ogre"), intents.Assign(scene.mark(dice[1]).id, "Troll"))
+    scene.next()
+    for die in dice:
+        scene.world.take(die)
+    scene.wait(1.25)
+    scene.next(2)
+    new = scene.put("d8", 7, -195)
+    assert (scene.mark(new).owner, scene.mark(new).doubt) == ("Ogre", None)
+    scene.send(intents.AddDie(value=typed, owner="Troll"))
+    assert (scene.mark(new).owner, bool(scene.mark(new).doubt)) == ("Ogre", doubted)
+
+
 def test_two_dice_that_each_lie_beside_both_minis_are_never_sure():
     dice = [
         Die(id, Reading(Box.around((100, y), 50), "d8", 4, 0.99, True, colour=colour), id, 0.0)
