@@ -138,17 +138,16 @@ def _give_owners(scene: Scene, marks: dict[int, Mark], dues: dict[str, RollDue])
     old = {die.id for die in dice if marks[die.id].doubt in (Text("doubt.stale"), Text("doubt.early"))}
     guesses = guess_among([die for die in dice if die.id not in old], {})
     guesses |= guess_among([die for die in dice if die.id in old], guesses)
+    doubted = {die.id for die in dice if _may_be_typed_too(scene, marks, die)}
     if len(guesses) < len(wanted):  # somebody has no die, so a new one may have an old one's owner
         claimed = {guess.owner for id, guess in guess_among(dice, {}).items() if id in old} if old else set()
         leftovers = [die for die in scene.dice if die.id in marks and marks[die.id].hint == Text("hint.leftover")]
         habits = scene.notes.habits.items()
         claimed |= {id for id, habit in habits if any(habit.may_have_kept(die, NEAR) for die in leftovers)}
-        for id, guess in guesses.items():
-            if guess.certainty == "sure" and guess.owner in claimed:
-                guesses[id] = guess._replace(certainty="likely")
-    for die in dice:
-        if die.id in guesses and guesses[die.id].certainty == "sure" and _may_be_typed_too(scene, marks, die):
-            guesses[die.id] = guesses[die.id]._replace(certainty="likely")
+        doubted |= {id for id, guess in guesses.items() if guess.owner in claimed}
+    for id, guess in guesses.items():
+        if guess.certainty == "sure" and id in doubted:
+            guesses[id] = guess._replace(certainty="likely")
     if dues and not _had_nameless(scene):
         for id in old - guesses.keys():
             marks[id] = replace(marks[id], role="other", doubt=None, hint=Text("hint.leftover"))

@@ -76,12 +76,13 @@ def test_dice_of_one_colour_that_have_moved_far_are_only_as_sure_as_the_minis_be
     assert [(guess.owner, guess.certainty) for guess in guesses.values()] == [("a", certainty), ("b", certainty)]
 
 
-def a_named_round(table, troll_at):
+def a_named_round(table, troll_at, alike=False):
     scene = table()
     scene.send(
         intents.Do(tuple({"do": "add", "name": name, "id": name, "size": "large"} for name in ("Ogre", "Troll")))
     )
-    dice = scene.put("d8", 2, -200, settle=False), scene.put("d8", 5, troll_at, look=13)
+    ogres = scene.put("d8", 2, -200, settle=False)
+    dice = ogres, scene.put("d8", 5, troll_at, look=ogres.look if alike else 13)
     scene.send(intents.Assign(scene.mark(dice[0]).id, "Ogre"), intents.Assign(scene.mark(dice[1]).id, "Troll"))
     scene.next()
     return scene, dice
@@ -109,15 +110,9 @@ def test_a_leftover_die_of_the_owners_colour_casts_doubt_until_everybody_has_a_c
     assert scene.mark(new).doubt is None
 
 
-@pytest.mark.parametrize(("look", "typed", "doubted"), [({}, 7, True), ({}, 3, False), ({"look": 13}, 7, False)])
-def test_a_die_is_in_doubt_once_its_value_is_typed_for_another_whom_it_would_fit(table, look, typed, doubted):
-    scene = table()
-    scene.send(
-        intents.Do(tuple({"do": "add", "name": name, "id": name, "size": "large"} for name in ("Ogre", "Troll")))
-    )
-    dice = scene.put("d8", 2, -200, settle=False), scene.put("d8", 5, 200, **look)
-    scene.send(intents.Assign(scene.mark(dice[0]).id, "Ogre"), intents.Assign(scene.mark(dice[1]).id, "Troll"))
-    scene.next()
+@pytest.mark.parametrize(("alike", "typed", "doubted"), [(True, 7, True), (True, 3, False), (False, 7, False)])
+def test_a_die_is_in_doubt_once_its_value_is_typed_for_another_whom_it_would_fit(table, alike, typed, doubted):
+    scene, dice = a_named_round(table, troll_at=200, alike=alike)
     for die in dice:
         scene.world.take(die)
     scene.wait(1.25)
